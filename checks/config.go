@@ -61,6 +61,7 @@ type Table struct {
 	LateBy     time.Duration
 
 	CountField   string
+	ExplainBy    []string
 	Columns      []DeclaredColumn
 	TrackVolume  bool
 	InferChecks  bool

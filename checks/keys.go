@@ -25,6 +25,7 @@ type fileEntry struct {
 	zone                                        *time.Location
 	holidays                                    calendar.Holidays
 	exclude                                     calendar.Exclusions
+	schedule                                    string
 }
 
 var fileKeys = sync.OnceValue(func() []key[fileEntry] {
@@ -40,6 +41,8 @@ var fileKeys = sync.OnceValue(func() []key[fileEntry] {
 			"The countries whose public holidays inferred bounds ease and exclude can name, such as DE or [US, GB]."),
 		field("exclude", exclusions(), func(f *f) *calendar.Exclusions { return &f.exclude },
 			"Days that every check leaves out."),
+		field("schedule", cronLine(), func(f *f) *string { return &f.schedule },
+			"A cron line on which serve runs the checks of each table that has none of its own. Default: whenever there is something new to judge."),
 		field("public_url", address("https://", "http://"), func(f *f) *Setting { return &f.publicURL },
 			"Where serve can be reached, for links in alerts."),
 		field("retention", duration(false), func(f *f) *time.Duration { return &f.retention },
@@ -105,6 +108,8 @@ var tableKeys = sync.OnceValue(func() []key[tableEntry] {
 			"How long after their own time rows keep arriving, such as 48h. A segment or day is not judged before then."),
 		field("count_field", word(), func(t *t) *string { return &t.CountField },
 			"For a rollup table: the column to sum in place of counting rows."),
+		field("explain_by", listOf(word()), func(t *t) *[]string { return &t.ExplainBy },
+			"Columns with few values, by which a new anomaly and its alert say which rows are missing or extra."),
 		field("columns", columns(), func(t *t) *[]DeclaredColumn { return &t.Columns },
 			"Column names and their types, so that compile and validate need no connection."),
 		field("track_volume", boolean(), func(t *t) *bool { return &t.TrackVolume },
@@ -112,7 +117,7 @@ var tableKeys = sync.OnceValue(func() []key[tableEntry] {
 		field("infer_checks", boolean(), func(t *t) *bool { return &t.InferChecks },
 			"Whether volumetric checks are authored from the table's history. Default: false."),
 		field("schedule", cronLine(), func(t *t) *string { return &t.Schedule },
-			"A cron line, in the table's timezone, on which serve runs its checks."),
+			"A cron line, in the table's timezone, on which serve runs its checks. Default: the top-level one."),
 		field("environments", listOf(word()), func(t *t) *[]string { return &t.Environments },
 			"The only environments in which the table is checked. Default: all."),
 		field("final", optionalBoolean(), func(t *t) **bool { return &t.Final },
@@ -182,6 +187,8 @@ func ruleKey(k rules.Key) key[Check] {
 		return inForm(k, duration(k.Least == 0))
 	case *calendar.Exclusions:
 		return inForm(k, exclusions())
+	case *[]string:
+		return inForm(k, listOf(word()))
 	}
 	if k.Choices != nil {
 		return inForm(k, enum(k.Choices...))

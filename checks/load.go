@@ -39,6 +39,7 @@ type Loader struct {
 
 	// What tables inherit from the top level.
 	holidays      calendar.Holidays
+	schedule      string
 	namesHolidays bool
 	exclude       calendar.Exclusions
 }
@@ -101,6 +102,7 @@ func (l *Loader) load(path string, supplied *Source) error {
 	l.Store, l.Zone = root.store, cmp.Or(root.zone, time.UTC)
 	l.PublicURL, l.Retention = root.publicURL, root.retention
 	l.holidays, l.namesHolidays, l.exclude = root.holidays, root.origin.Has("holidays"), root.exclude
+	l.schedule = root.schedule
 	if _, err := l.exclude.In(calendar.Holidays{}); err != nil {
 		root.reader.failAt(root.origin, "exclude", "exclude %v", err)
 		l.exclude = calendar.Exclusions{}

@@ -47,7 +47,7 @@ func (r *reader) table(p pair) (*Table, *yaml.Node) {
 		r.tableOrigins[t.Key] = origin
 	}
 	t.TrackVolume = t.TrackVolume || !origin.Has("track_volume")
-	t.Zone = cmp.Or(t.Zone, r.Zone)
+	t.Zone, t.Schedule = cmp.Or(t.Zone, r.Zone), cmp.Or(t.Schedule, r.schedule)
 	if !origin.Has("holidays") {
 		t.Holidays = r.holidays
 	}

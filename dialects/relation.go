@@ -138,3 +138,17 @@ func (d *Dialect) Qualify(names ...string) string {
 	}
 	return strings.Join(quoted, ".")
 }
+
+// Value reads a column as filters and groups compare it.
+func (r *Relation) Value(column Column) Expr {
+	value := Name(column.Name)
+	switch unpadded := Unpadded(r.Dialect.TypeName(column.Native)); {
+	case column.Type == Wall || column.Type == Instant:
+		return r.Dialect.TimeColumn(column)
+	case column.Type == UUID || column.Type == Enum:
+		return ToText.Of(value)
+	case column.Type == String && r.Dialect.Spells(unpadded):
+		return unpadded.Of(value)
+	}
+	return value
+}

@@ -119,7 +119,7 @@ func (k Key) Type() string {
 		return "integer"
 	case **bool:
 		return "boolean"
-	case *calendar.Exclusions:
+	case *calendar.Exclusions, *[]string:
 		return "array"
 	}
 	return "string"

@@ -186,7 +186,7 @@ func (t *translator) column(n *syntax.Node) value {
 		return t.fail(n, "%s", err)
 	}
 	t.names[n] = canonicalName(column.Name, t.Relation.Columns)
-	v := value{kind: columnKinds[column.Type], sql: d.Name(column.Name), column: &column, fromRow: true, isWall: column.Type == d.Wall}
+	v := value{kind: columnKinds[column.Type], sql: t.Relation.Value(column), column: &column, fromRow: true, isWall: column.Type == d.Wall}
 	switch dialect := t.Relation.Dialect; column.Type {
 	case d.Empty:
 		v.sql, v.isNull = d.Expr{}, true
@@ -194,14 +194,6 @@ func (t *translator) column(n *syntax.Node) value {
 		v.isWide = !dialect.Spells(t.singleLiteral(&column))
 	case d.Decimal:
 		_, v.scale = decimalDigits(column.Native)
-	case d.Wall, d.Instant:
-		v.sql = dialect.TimeColumn(column)
-	case d.UUID, d.Enum:
-		v.sql = d.ToText.Of(v.sql)
-	case d.String:
-		if op := d.Unpadded(dialect.TypeName(column.Native)); dialect.Spells(op) {
-			v.sql = op.Of(v.sql)
-		}
 	default:
 	}
 	return v

@@ -53,6 +53,7 @@ type Lookup struct {
 type Use struct {
 	Times   []string // the columns that must hold times
 	Filters []string // the texts of filters, which name more columns
+	Columns []string // the others whose values are read
 	// CountsUndated is set where a row counts even if it has no time, as in a count of the whole table.
 	CountsUndated bool
 	// Survey types the other columns from all their values too, and leaves them text where those do not agree.

@@ -41,7 +41,7 @@ type use struct {
 func (s *fileSet) useOf(column string) use {
 	names := func(written string) bool { return isNamed(column, written) }
 	u := use{time: slices.ContainsFunc(s.use.Times, names), number: s.table.CountField != "" && names(s.table.CountField)}
-	u.read = u.time || u.number
+	u.read = u.time || u.number || slices.ContainsFunc(s.use.Columns, names)
 	u.datesAll = !s.use.CountsUndated && !slices.ContainsFunc(s.use.Times, func(written string) bool { return !names(written) })
 	survey := s.use.Survey
 	for _, c := range s.filtered {
