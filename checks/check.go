@@ -111,6 +111,6 @@ func ByTable(all []*Check) (groups [][]*Check) {
 
 // Definition changes whenever the check is changed in what it asks.
 func (c *Check) Definition() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", append(c.Exclude.Entries(), c.Describe(), c.Filter, c.Table.Zone.String(), c.Table.CountField)))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", append(c.Exclude.Entries(), c.Describe(), c.Filter, c.Table.Zone.String(), c.Table.CountField+c.Table.Reading())))
 	return hex.EncodeToString(sum[:8])
 }

@@ -60,16 +60,18 @@ type Table struct {
 	Exclude    calendar.Exclusions // its own and the top-level ones
 	LateBy     time.Duration
 
-	CountField   string
-	ExplainBy    []string
-	Columns      []DeclaredColumn
-	TrackVolume  bool
-	InferChecks  bool
-	Environments []string // empty for all
-	Schedule     string   // a cron line, read in Zone
-	Final        *bool    // nil leaves it to the table's engine
-	TimeFormat   string
-	Encoding     string
+	CountField    string
+	ExplainBy     []string
+	Columns       []DeclaredColumn
+	TrackVolume   bool
+	InferChecks   bool
+	Environments  []string // empty for all
+	Schedule      string   // a cron line, read in Zone
+	Final         *bool    // nil leaves it to the table's engine
+	TimeFormat    string   // of its fields; empty if it is given by column
+	ColumnFormats []ColumnFormat
+	NullValues    []string // sorted
+	Encoding      string
 
 	Checks []*Check // of every state, in config order
 	Origin Origin

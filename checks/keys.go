@@ -122,8 +122,10 @@ var tableKeys = sync.OnceValue(func() []key[tableEntry] {
 			"The only environments in which the table is checked. Default: all."),
 		field("final", optionalBoolean(), func(t *t) **bool { return &t.Final },
 			"ClickHouse: whether to count deduplicated rows. Default: true on engines that merge rows."),
-		field("time_format", word(), func(t *t) *string { return &t.TimeFormat },
-			"For a file whose times are ambiguous: their format, such as %d/%m/%Y."),
+		field("time_format", timeFormats(), func(t *t) *[]ColumnFormat { return &t.ColumnFormats },
+			"How a number or text holds times: one format for the table's fields, or one for each column. A file also takes strptime formats, such as %d/%m/%Y."),
+		field("null_values", listOf(prose[string]()), func(t *t) *[]string { return &t.NullValues },
+			"Marks that mean no value, such as NA or 00000000."),
 		field("encoding", word(), func(t *t) *string { return &t.Encoding },
 			"For a file that is not UTF-8 and has no byte-order mark: its encoding."),
 		field("checks", later(func() schema { return schema{"type": "array", "items": ref("check")} }), func(t *t) **yaml.Node { return &t.checks },
@@ -166,7 +168,7 @@ var checkKeys = sync.OnceValue(func() []key[Check] {
 		field("anomaly_description", prose[string](), func(*Check) *string { return new(string) },
 			"Accepted, and changes nothing."),
 		field("field", word(), func(c *Check) *string { return &c.Field },
-			"The date or timestamp column that places a row in time."),
+			"The column that places a row in time: a date, a timestamp, or one with a time_format."),
 	}
 	for _, k := range rules.Keys() {
 		keys = append(keys, ruleKey(k))

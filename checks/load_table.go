@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v4"
@@ -57,6 +58,11 @@ func (r *reader) table(p pair) (*Table, *yaml.Node) {
 	if t.StoredZone == nil && calendar.IsUTC(t.Zone) {
 		t.StoredZone = time.UTC
 	}
+	r.setTimeFormats(&t)
+	t.NullValues = slices.Compact(slices.Sorted(slices.Values(t.NullValues)))
+	if slices.ContainsFunc(t.NullValues, func(mark string) bool { return strings.Contains(mark, "\x00") }) {
+		r.failAt(origin, "null_values", "null_values cannot hold a NUL character")
+	}
 	if origin.Has("file") {
 		r.exclusive(origin, "file", "source", "table", "final")
 	} else {
@@ -67,9 +73,7 @@ func (r *reader) table(p pair) (*Table, *yaml.Node) {
 
 func (r *reader) placeInWarehouse(t *Table) {
 	t.Name = cmp.Or(t.Name, t.Key)
-	for _, name := range []string{"time_format", "encoding"} {
-		r.failKey(t.Origin, name, "%s is only for a table that has file", name)
-	}
+	r.failKey(t.Origin, "encoding", "encoding is only for a table that has file")
 	switch {
 	case t.Origin.Has("source"):
 		if t.Source != "" && r.Sources[t.Source] == nil && !slices.Contains(r.sourceNames, t.Source) {

@@ -138,7 +138,7 @@ func (q Question) filterMistakes(f measure.Filter, err error) (mistakes checks.D
 
 func (p *Probe) bindWeight() error {
 	column, err := p.Relation.Column(p.Table.CountField)
-	value := d.Coalesce.Of(d.Name(column.Name), d.Int(0))
+	value := d.Coalesce.Of(p.Relation.Value(column), d.Int(0))
 	switch {
 	case err != nil:
 		return err
@@ -152,7 +152,7 @@ func (p *Probe) bindWeight() error {
 	default:
 		return fmt.Errorf("the column %q is %s, but count_field needs a number", column.Name, column.Native)
 	}
-	p.meaning = fmt.Sprintf("sum %q %s", strings.ToLower(strings.TrimSpace(column.Name)), p.meaning)
+	p.meaning = fmt.Sprintf("sum %q%s %s", strings.ToLower(strings.TrimSpace(column.Name)), column.Conversion(), p.meaning)
 	return nil
 }
 
@@ -165,6 +165,7 @@ func (p *Probe) Series() checks.Series {
 func (p *Probe) Segments() checks.Series {
 	series := p.Series()
 	series.Filter = fmt.Sprintf("%s %d by %q %q in %s from %v: %s", p.Grain, p.Measure, p.Time.Name, p.Time.Native, p.Time.Zone, p.Time.Wall, series.Filter)
+	series.Filter += p.Time.Conversion() + p.Table.Reading()
 	return series
 }
 

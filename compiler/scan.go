@@ -89,7 +89,7 @@ func (s *Scan) aggregate(probe *Probe, condition d.Expr) int {
 	a := aggregate{stem: probe.Stem(), value: d.CountRows.Of(), combine: d.SumCounts}
 	switch {
 	case probe.Measure == measure.Newest:
-		a.value, a.combine = d.Max.Of(d.If(condition, probe.Time.Value)), d.Max
+		a.value, a.combine = probe.Time.Newest(condition), d.Max
 	case !probe.weight.IsZero():
 		a.value, a.combine = d.Sum.Of(d.If(condition, probe.weight)), d.Sum
 	case !condition.IsZero():

@@ -16,15 +16,20 @@ type TimeField struct {
 	d.Column
 	measure.Field
 	Value d.Expr
+
+	relation  *d.Relation
+	isBounded bool // only rows that were compared with the clock are read
 }
 
 func bindField(table *checks.Table, relation *d.Relation, query measure.Query) (TimeField, error) {
-	column, err := relation.Column(query.Field)
-	f := TimeField{column, measure.Field{Zone: table.Zone, IsDate: column.Type == d.Date}, relation.Dialect.TimeColumn(column)}
+	column, err := relation.Field(query.Field)
+	f := TimeField{column, measure.Field{Zone: table.Zone, IsDate: column.Type == d.Date}, relation.Value(column), relation, !query.Clock.IsZero() && query.Grain == ""}
 	switch {
 	case err != nil:
 	case column.Type == d.Empty:
 		f.Type, f.Value = d.Instant, d.If(d.False, d.InstantAt(time.Unix(0, 0)))
+	case column.Type == d.String || column.Type.IsNumber():
+		err = fmt.Errorf("the column %q is %s, but field needs a date or a timestamp; %s", column.Name, column.Native, checks.FormatAdvice(relation.LikelyFormats[column.Name]))
 	case !column.Type.IsTime():
 		err = fmt.Errorf("the column %q is %s, but field needs a date or a timestamp", column.Name, column.Native)
 	case f.IsDate && query.Grain == calendar.Hourly && !query.DaysOfDates:
@@ -40,27 +45,47 @@ func bindField(table *checks.Table, relation *d.Relation, query measure.Query) (
 
 // between limits an ordered value to [from, to). A zero end is open.
 func between(value d.Expr, span calendar.Span, from, to func(time.Time) d.Expr) d.Expr {
-	var lower, upper d.Expr
-	if !span.From.IsZero() {
-		lower = d.GreaterOrEqual.Of(value, from(span.From))
+	return d.Between(value, end(span.From, from), end(span.To, to))
+}
+
+func end(at time.Time, literal func(time.Time) d.Expr) d.Expr {
+	if at.IsZero() {
+		return d.Expr{}
 	}
-	if !span.To.IsZero() {
-		upper = d.Less.Of(value, to(span.To))
-	}
-	return d.All(lower, upper)
+	return literal(at)
 }
 
 // within compares the bare column with constants, so that indexes and partition pruning apply.
 // On wall times it may keep a little more than the span.
 func (f TimeField) within(span calendar.Span) d.Expr {
+	from, to := d.InstantAt, d.InstantAt
 	switch f.Type {
 	case d.Date:
-		return between(f.Value, span, f.dayLiteral, f.dayLiteral)
+		from, to = f.dayLiteral, f.dayLiteral
 	case d.Wall:
-		return between(d.Name(f.Name), span, f.earliestWallLiteral, f.wallLiteral)
+		from, to = f.earliestWallLiteral, f.wallLiteral
 	default:
-		return between(f.Value, span, d.InstantAt, d.InstantAt)
 	}
+	switch {
+	case f.IsConverted():
+		return f.relation.Within(f.Column, end(span.From, from), end(span.To, to))
+	case f.Type == d.Wall:
+		return between(f.Bare(), span, from, to)
+	}
+	return between(f.Value, span, from, to)
+}
+
+// Compare compares the field with an instant, in a way that leaves indexes and partition pruning their use.
+func (f TimeField) Compare(op d.Op, instant d.Expr) d.Expr {
+	return f.relation.Compare(f.Column, op, f.Value, f.Like(instant))
+}
+
+// Newest is the aggregate that finds the field's latest value where a condition holds.
+func (f TimeField) Newest(condition d.Expr) d.Expr {
+	if !f.isBounded {
+		return d.Max.Of(d.If(condition, f.Value))
+	}
+	return f.relation.Newest(f.Column, condition)
 }
 
 func (f TimeField) dayLiteral(t time.Time) d.Expr  { return d.DateOf(calendar.DayOf(t, f.Zone)) }

@@ -28,19 +28,16 @@ type Relation struct {
 	Presumed bool
 	// Modified holds the modification time of each of its files.
 	Modified []time.Time
-}
+	// LikelyFormats has, by name, the time_format that a sample suggests for a field that needs one.
+	LikelyFormats map[string]string
 
-// Column is one column of a Relation.
-type Column struct {
-	Name   string // exactly as the engine has it
-	Type   Type
-	Native string // the engine's own name for the type
-	// Indexed is set where the column leads an index or sort key, or partitions the table.
-	Indexed bool
+	table *checks.Table // set by Configured
 }
 
 // Column finds the column that a config means. See Dialect.Resolve.
-func (r *Relation) Column(written string) (Column, error) {
+func (r *Relation) Column(written string) (Column, error) { return r.find(written) }
+
+func (r *Relation) find(written string) (Column, error) {
 	names := make([]string, len(r.Columns))
 	for i, column := range r.Columns {
 		names[i] = column.Name
@@ -137,18 +134,4 @@ func (d *Dialect) Qualify(names ...string) string {
 		quoted[i] = d.QuoteName(name)
 	}
 	return strings.Join(quoted, ".")
-}
-
-// Value reads a column as filters and groups compare it.
-func (r *Relation) Value(column Column) Expr {
-	value := Name(column.Name)
-	switch unpadded := Unpadded(r.Dialect.TypeName(column.Native)); {
-	case column.Type == Wall || column.Type == Instant:
-		return r.Dialect.TimeColumn(column)
-	case column.Type == UUID || column.Type == Enum:
-		return ToText.Of(value)
-	case column.Type == String && r.Dialect.Spells(unpadded):
-		return unpadded.Of(value)
-	}
-	return value
 }

@@ -75,9 +75,9 @@ func WholeMicros(typeName string) Op { return Op("whole micros " + typeName) }
 // TimeColumn reads a column of dates or timestamps.
 func (d *Dialect) TimeColumn(column Column) Expr {
 	if op := WholeMicros(d.TypeName(column.Native)); d.Spells(op) {
-		return op.Of(Name(column.Name))
+		return op.Of(column.Bare())
 	}
-	return Name(column.Name)
+	return column.Bare()
 }
 
 // SingleLiteral is the operation that rounds a number to a float of the named type.

@@ -62,8 +62,8 @@ func nullTest(function string, args []value) value {
 	switch {
 	case subject.sql.IsZero():
 		return truth(subject.isNull == (op == d.IsNull))
-	case subject.column != nil:
-		return computed(boolean, op.Of(d.Name(subject.column.Name)))
+	case subject.column != nil && !subject.column.IsConverted():
+		return computed(boolean, op.Of(subject.column.Bare()))
 	}
 	return computed(boolean, op.Of(subject.sql))
 }

@@ -18,10 +18,10 @@ func (t *translator) compareStrings(op d.Op, a, b value) d.Expr {
 		}
 		return op.Of(d.ByteOrder.Of(a.sql), b.sql)
 	}
-	if a.column == nil || !b.isStringLiteral() {
+	if a.column == nil || a.column.IsConverted() || !b.isStringLiteral() {
 		return op.Of(a.sql, b.sql)
 	}
-	bare, literal := d.Name(a.column.Name), b.node.Text
+	bare, literal := a.column.Bare(), b.node.Text
 	switch {
 	case a.column.Type == d.UUID:
 		id, err := uuid.Parse(literal)

@@ -124,7 +124,7 @@ func (t *translator) compareTimes(op d.Op, a, b value) d.Expr {
 	}
 	a, b = t.dateOf(a), t.dateOf(b)
 	if a.operands == nil || !a.fromRow || !b.isConstant() {
-		return op.Of(a.date(), b.date())
+		return t.bound(op, a, b, a.date(), b.date())
 	}
 	bound := func(op d.Op, day calendar.Day) d.Expr {
 		return t.compareTimestamps(op, a.operands[0], value{kind: timestamp, at: day.Start(t.Zone)})
@@ -151,14 +151,22 @@ func (t *translator) compareTimestamps(op d.Op, a, b value) d.Expr {
 		if isFar {
 			left = d.InMicros.Of(left)
 		}
-		return op.Of(left, t.wall(b, a, b))
+		return t.bound(op, a, b, left, t.wall(b, a, b))
 	}
 	left, right := t.instant(a), t.instant(b)
 	// An equality may end up in an IN, whose list must be of the column's own precision.
 	if isFar || !isOrdering(op) && !b.fromRow && right.Op != d.InstantLiteral {
 		left = d.AnchorToUTC.Of(left)
 	}
-	return op.Of(left, right)
+	return t.bound(op, a, b, left, right)
+}
+
+// bound compares the SQL of two times. If a is a column and b the same for every row, indexes and pruning apply.
+func (t *translator) bound(op d.Op, a, b value, left, right d.Expr) d.Expr {
+	if a.column == nil || b.fromRow {
+		return op.Of(left, right)
+	}
+	return t.Relation.Compare(*a.column, op, left, right)
 }
 
 // compareDurations turns now - ts < duration("1h") into a bound on ts.

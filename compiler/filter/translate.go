@@ -185,7 +185,7 @@ func (t *translator) column(n *syntax.Node) value {
 	if err != nil {
 		return t.fail(n, "%s", err)
 	}
-	t.names[n] = canonicalName(column.Name, t.Relation.Columns)
+	t.names[n] = canonicalName(column.Name, t.Relation.Columns) + column.Conversion()
 	v := value{kind: columnKinds[column.Type], sql: t.Relation.Value(column), column: &column, fromRow: true, isWall: column.Type == d.Wall}
 	switch dialect := t.Relation.Dialect; column.Type {
 	case d.Empty:

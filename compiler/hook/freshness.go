@@ -14,8 +14,8 @@ func (j judge) freshness() verdict {
 	if field.IsDate {
 		latest = j.clock
 	}
-	newest := layout.As(d.Max.Of(field.Value), j.w.Name("newest"))
-	where := d.All(d.LessOrEqual.Of(field.Value, field.Like(latest)), j.probes[0].Condition)
+	newest := layout.As(field.Newest(d.Expr{}), j.w.Name("newest"))
+	where := d.All(field.Compare(d.LessOrEqual, latest), j.probes[0].Condition)
 	from := []string{j.step("newest", layout.Select(columns(newest), layout.Table).Where(where))}
 
 	value := d.If(d.IsFinite.Of(newest.Ref()), newest.Ref())

@@ -175,7 +175,7 @@ func scan(w *layout.Writer, group []*compiler.Probe, judges []*judge) {
 		if hours > 48 {
 			oldest = d.AddTime.Of(at, d.Int(-(hours+23)/24), d.Word("day"))
 		}
-		inRange = d.GreaterOrEqual.Of(field.Value, field.Like(oldest))
+		inRange = field.Compare(d.GreaterOrEqual, oldest)
 	}
 	s := compiler.NewScan(w, group)
 	s.Span = calendar.Span{}

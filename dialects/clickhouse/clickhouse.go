@@ -11,7 +11,7 @@ import (
 // Dialect is ClickHouse.
 var Dialect = &d.Dialect{
 	Name:         "clickhouse",
-	Spellings:    d.Standard(aggregates, times, scalars, hooks),
+	Spellings:    d.Standard(aggregates, times, scalars, hooks, formats),
 	QuoteText:    func(text string) string { return d.EncloseEscaped("'", text) },
 	QuoteName:    func(name string) string { return d.EncloseEscaped(`"`, name) },
 	Fold:         strings.Clone,
@@ -87,4 +87,13 @@ var hooks = d.Spellings{
 	d.Numbers:     d.Call("SELECT toInt64(number) AS n FROM numbers({0})"),
 	// The message must be a constant, which a scalar subquery is.
 	d.Raise: d.Call("throwIf(assumeNotNull({0}) != '', assumeNotNull({0}))"),
+}
+
+var formats = d.Spellings{
+	d.DecimalOfText: d.Call("toDecimal128OrNull({0}, 9)"),
+	d.DateOfDigits:  d.Call("toDate32OrNull({0})"),
+	d.DateOfText:    d.Call("toDate32OrNull({0})"),
+	d.DateNumber:    d.Call("toYYYYMMDD({0})"),
+	d.InstantOfText: d.Call("parseDateTime64BestEffortOrNull({0}, 6, 'UTC')"),
+	d.LocalOfText:   d.Call("toTimeZone(parseDateTime64BestEffortOrNull({0}, 6, {1}), 'UTC')"),
 }

@@ -10,7 +10,7 @@ import (
 // Dialect is DuckDB.
 var Dialect = &d.Dialect{
 	Name:        "duckdb",
-	Spellings:   d.Standard(times, scalars, hooks),
+	Spellings:   d.Standard(times, scalars, hooks, formats),
 	QuoteText:   func(text string) string { return d.Enclose("'", text) },
 	QuoteName:   d.DoubleQuote,
 	Fold:        strings.Clone,
@@ -68,4 +68,12 @@ var hooks = d.Spellings{
 	d.NthSmallest: d.Call("list_extract(list_sort(list_value({+, }), 'ASC', 'NULLS LAST'), CAST({0} AS bigint))"),
 	d.Numbers:     d.Call("SELECT unnest(range({0})) AS n"),
 	d.Raise:       d.Call("error(NULLIF({0}, ''))"),
+}
+
+var formats = d.Spellings{
+	d.DateOfDigits: d.Call("CAST(strptime({0}, '%Y%m%d') AS date)"),
+	d.DateNumber:   d.Call("CAST(strftime({0}, '%Y%m%d') AS integer)"),
+	// A cast needs seconds before an offset, and no space.
+	d.InstantOfText: d.Call("CAST(concat(left({0}, 16), if(substr({0}, 17, 1) = ':', '', ':00'),\nreplace(replace(substr({0}, 17), ' ', ''), 'UTC', 'Z')) AS timestamptz)"),
+	d.LocalOfText:   {Pattern: "CAST({0} AS timestamp) AT TIME ZONE {1}", Binding: d.Multiplicative},
 }

@@ -10,7 +10,7 @@ import (
 // Dialect is Postgres.
 var Dialect = &d.Dialect{
 	Name:           "postgres",
-	Spellings:      d.Standard(aggregates, times, scalars),
+	Spellings:      d.Standard(aggregates, times, scalars, formats),
 	QuoteText:      quoteText,
 	QuoteName:      d.DoubleQuote,
 	Fold:           strings.ToLower,
@@ -47,4 +47,12 @@ func quoteText(text string) string {
 		return "E" + d.EncloseEscaped("'", text)
 	}
 	return d.Enclose("'", text)
+}
+
+// cutToMicros drops the digits that a cast would round, at worst into the next day. Few values have any.
+const cutToMicros = "CASE WHEN length({0}) < 27 THEN {0}\nELSE regexp_replace({0}, E'(?<=[.]\\\\d\\\\d\\\\d\\\\d\\\\d\\\\d)\\\\d+', '') END"
+
+var formats = d.Spellings{
+	d.InstantOfText: d.Call("CAST(" + cutToMicros + " AS timestamptz)"),
+	d.LocalOfText:   {Pattern: "CAST(" + cutToMicros + " AS timestamp) AT TIME ZONE {1}", Binding: d.Multiplicative},
 }

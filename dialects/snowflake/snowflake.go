@@ -11,7 +11,7 @@ import (
 // Dialect is Snowflake.
 var Dialect = &d.Dialect{
 	Name:      "snowflake",
-	Spellings: d.Standard(aggregates, times, scalars, hooks),
+	Spellings: d.Standard(aggregates, times, scalars, hooks, formats),
 	QuoteText: func(text string) string { return d.EncloseEscaped("'", text) },
 	QuoteName: d.DoubleQuote,
 	Fold:      strings.ToUpper,
@@ -71,4 +71,14 @@ var hooks = d.Spellings{
 	d.InstantText: d.Call("TO_CHAR(CONVERT_TIMEZONE('UTC', [0]), 'YYYY-MM-DD HH24:MI:SS')"),
 	d.NthSmallest: d.Call("CAST(GET(ARRAY_SORT(ARRAY_CONSTRUCT_COMPACT({+, })), CAST({0} AS INTEGER) - 1) AS BIGINT)"),
 	d.Numbers:     d.Call("SELECT CAST(value AS BIGINT) AS n FROM TABLE(FLATTEN(INPUT => ARRAY_GENERATE_RANGE(0, {0})))"),
+}
+
+var formats = d.Spellings{
+	d.DecimalOfText: d.Call("TRY_TO_DECIMAL({0}, 38, 9)"),
+	d.DateOfDigits:  d.Call("TRY_CAST(SUBSTR({0}, 1, 4) || '-' || SUBSTR({0}, 5, 2)\n|| '-' || SUBSTR({0}, 7, 2) AS DATE)"),
+	d.DateOfText:    d.Call("TRY_CAST({0} AS DATE)"),
+	d.DateNumber:    {Pattern: "YEAR({0}) * 10000 + MONTH({0}) * 100 + DAY({0})", Binding: d.Additive},
+	// The cast gets the usual form: with seconds, and with no space before the offset.
+	d.InstantOfText: d.Call("TRY_CAST(LEFT({0}, 16) || IFF(SUBSTR({0}, 17, 1) = ':', '', ':00')\n|| REPLACE(REPLACE(SUBSTR({0}, 17), ' ', ''), 'UTC', 'Z') AS TIMESTAMP_TZ)"),
+	d.LocalOfText:   fromMicros("DATE_PART(EPOCH_MICROSECOND, CONVERT_TIMEZONE({1}, 'UTC', TRY_CAST({0} AS TIMESTAMP_NTZ)))"),
 }

@@ -110,7 +110,7 @@ func transposed(table *checks.Table, from *d.Relation, to *d.Dialect) (*d.Relati
 		if lower := strings.ToLower(name); from.Dialect.Fold(lower) == name {
 			name = respelled(lower, to)
 		}
-		columns[i] = d.Column{Name: name, Type: column.Type, Native: column.Native}
+		columns[i] = d.Column{Name: name, Type: column.Stored().Type, Native: column.Native}
 	}
 	return named(table, to, columns)
 }
@@ -141,5 +141,5 @@ func named(table *checks.Table, dialect *d.Dialect, columns []d.Column) (*d.Rela
 	if dialect.Final != nil && table.Final != nil && *table.Final {
 		relation.From = dialect.Final(relation.From, "")
 	}
-	return relation, nil
+	return relation.Configured(table), nil
 }

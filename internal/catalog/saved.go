@@ -74,7 +74,7 @@ func (s savedTables) relation(table *checks.Table) *d.Relation {
 	}
 	columns := make([]d.Column, len(entry.Columns))
 	for i, column := range entry.Columns {
-		columns[i] = d.Column(column)
+		columns[i] = d.Column{Name: column.Name, Type: column.Type, Native: column.Native, Indexed: column.Indexed}
 	}
 	relation, err := named(table, dialect, columns)
 	if err != nil {
@@ -121,7 +121,7 @@ func entryOf(table *checks.Table, relation *d.Relation) savedTable {
 		entry.From = relation.From
 	}
 	for _, column := range relation.Columns {
-		entry.Columns = append(entry.Columns, savedColumn(column))
+		entry.Columns = append(entry.Columns, savedColumn{column.Name, column.Stored().Type, column.Native, column.Indexed})
 	}
 	return entry
 }

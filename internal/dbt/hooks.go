@@ -131,6 +131,7 @@ func jinjaHook(l link, some []*checks.Check, columns described, moment checks.Mo
 		column.Indexed = false
 		relation.Columns = append(relation.Columns, column)
 	}
+	relation = relation.Configured(l.table)
 	if final := relation.Dialect.Final; final != nil && columns.isFinal(l) {
 		relation.From = final(marker, fmt.Sprint(l.node.Config.Engine))
 	}
@@ -183,6 +184,7 @@ func (g *guard) version() string {
 		if !t.Exclude.IsZero() || !t.Holidays.IsZero() || t.LateBy > 0 {
 			_, _ = fmt.Fprintln(digest, t.Exclude.Entries(), t.Holidays.Codes(), t.LateBy)
 		}
+		_, _ = fmt.Fprint(digest, t.Reading())
 		for _, check := range t.Active() {
 			entry := checks.Entry(check)
 			for _, key := range []string{"description", "tags", "assignee", "template"} {

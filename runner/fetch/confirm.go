@@ -29,6 +29,7 @@ func (t *Table) Confirm(ctx context.Context, work func()) {
 	t.lookup.Use.Presume = false
 	described := t.warehouse.Describe(ctx, []warehouse.Lookup{t.lookup})[0]
 	t.Relation, t.Err, t.Cost, t.presumption = described.Relation, placed(t.Table, described.Err), warehouse.Cost{}, presumption{}
+	t.guessFormats(ctx)
 	work()
 }
 

@@ -104,7 +104,9 @@ func Each[T any](ctx context.Context, s Sources, requests []Request, visit func(
 			for k, described := range all {
 				workers.Go(func() error {
 					i, table := bySource[name][k], lookups[k].Table
-					found[i] = visit(i, &Table{Table: table, Relation: described.Relation, Err: placed(table, described.Err), warehouse: opened, lookup: lookups[k]})
+					t := &Table{Table: table, Relation: described.Relation, Err: placed(table, described.Err), warehouse: opened, lookup: lookups[k]}
+					t.guessFormats(ctx)
+					found[i] = visit(i, t)
 					progress()
 					return nil
 				})

@@ -97,7 +97,11 @@ func (t *Table) execute(ctx context.Context, statement compiler.Statement) (answ
 	if t.Cost.Add(cost); err == nil {
 		return statement.Read(rows)
 	}
-	if strings.Contains(err.Error()+checks.Private(err), compiler.NotWhole) {
+	message := err.Error() + checks.Private(err)
+	if fault := dialects.NotATime(message); fault != "" {
+		return nil, checks.Lasting(errors.New(fault + "; " + t.timeAdvice(fault)))
+	}
+	if strings.Contains(message, compiler.NotWhole) {
 		return nil, checks.Lasting(errors.New(compiler.NotWhole))
 	}
 	return nil, err

@@ -98,6 +98,8 @@ func (w *Warehouse) Describe(ctx context.Context, lookups []Lookup) []Described 
 	for i, found := range described {
 		if found.Err != nil {
 			described[i] = Described{Err: w.settings.Publish(found.Err)}
+		} else {
+			described[i].Relation = found.Relation.Configured(lookups[i].Table)
 		}
 	}
 	return described

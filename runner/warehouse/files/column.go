@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/dialects"
@@ -39,7 +40,7 @@ type fault struct {
 func (c *textColumn) addExample(raw string) {
 	value := trim(raw)
 	c.padded = c.padded || value != raw || value == ""
-	if value != "" && !slices.Contains(c.values, value) {
+	if value != "" && !slices.Contains(c.values, value) && !slices.Contains(c.marks(), value) {
 		c.values = append(c.values, value)
 	}
 }
@@ -52,16 +53,29 @@ func (c *textColumn) raw() string {
 	return quoteName(c.Name)
 }
 
-// text is SQL for the column's text, which is NULL where that is blank.
+// text is SQL for the column's text, which is NULL where that is blank or a mark for no value.
 func (c *textColumn) text() string {
+	text := c.raw()
 	if c.padded || c.source.spaced {
-		return "nullif(trim(" + c.raw() + "), '')"
+		text = "nullif(trim(" + text + "), '')"
 	}
-	return c.raw()
+	if marks := c.marks(); len(marks) > 0 {
+		text = fmt.Sprintf("CASE WHEN %s NOT IN (%s) THEN %[1]s END", text, strings.Join(mapped(marks, quoteText), ", "))
+	}
+	return text
+}
+
+// marks returns the table's null_values. Among times, 00000000 may have been written as the number 0.
+func (c *textColumn) marks() []string {
+	marks := slices.Clip(c.table.NullValues)
+	if c.use.time && slices.ContainsFunc(marks, whole(`0+`).MatchString) {
+		return append(marks, "0")
+	}
+	return marks
 }
 
 func (c *textColumn) times() [][]reading {
-	return times(c.values, c.use, c.table.TimeFormat, c.table.StoredZone)
+	return times(c.values, c.use, c.table.StoredZone)
 }
 
 // scalars lists the readings other than times. Formats that have types keep their strings, unless told otherwise.
@@ -127,7 +141,7 @@ func (c *textColumn) blame() {
 			rejected = some
 		}
 	}
-	switch {
+	switch likely, _ := dialects.GuessTimeFormat(c.values); {
 	case len(rejected) < len(c.values) && wanted:
 		c.fault = &fault{value: rejected[0], problem: "is not " + noun + " like the column's other values"}
 	case len(rejected)*2 < len(c.values):
@@ -135,8 +149,10 @@ func (c *textColumn) blame() {
 			"if they are all just text, declare the column as string under the table's columns"}
 	case !c.use.required() || (c.use.time && !c.use.datesAll):
 		// A field that holds no times at all fails only the queries that name it.
-	case c.use.time && c.table.TimeFormat != "":
-		c.fault = &fault{rejected[0], fmt.Sprintf("does not fit the time_format %q", c.table.TimeFormat), true}
+	case c.use.time && c.use.format != "":
+		c.fault = &fault{rejected[0], fmt.Sprintf("does not fit the time_format %q", c.use.format), true}
+	case c.use.time && likely != "":
+		c.fault = &fault{rejected[0], "is not a time in a known format; " + checks.FormatAdvice(likely), true}
 	case c.use.time:
 		c.fault = &fault{rejected[0], `is not a time in a known format; if it is one, set the table's time_format, such as "%d.%m.%Y %H:%M"`, true}
 	default:

@@ -124,7 +124,7 @@ func table(file, field, filter string) lookup {
 }
 
 func declare(table lookup, name, as string) lookup {
-	table.Columns = append(table.Columns, checks.DeclaredColumn{Name: name, Type: as})
+	table.Table.Columns = append(table.Table.Columns, checks.DeclaredColumn{Name: name, Type: as})
 	return table
 }
 

@@ -32,8 +32,10 @@ type source struct {
 
 // typeColumns finds the columns' types, and the SQL that gives them.
 func (s *fileSet) typeColumns(ctx context.Context, src source) (*dialects.Relation, error) {
-	if err := s.checkTimeFormat(ctx); err != nil {
-		return nil, err
+	for _, own := range append([]checks.ColumnFormat{{Format: s.table.TimeFormat}}, s.table.ColumnFormats...) {
+		if err := s.checkTimeFormat(ctx, own.Format); err != nil {
+			return nil, err
+		}
 	}
 	src.sql = s.union(src.reader, s.files, false)
 	described, err := s.rows(ctx, "DESCRIBE SELECT * FROM %s", src.sql)
@@ -73,9 +75,8 @@ func (s *fileSet) typeColumns(ctx context.Context, src source) (*dialects.Relati
 	return relation, nil
 }
 
-func (s *fileSet) checkTimeFormat(ctx context.Context) error {
-	format := s.table.TimeFormat
-	if format == "" || format == "%s" {
+func (s *fileSet) checkTimeFormat(ctx context.Context, format string) error {
+	if format == "" || format == "%s" || slices.Contains(checks.TimeFormats, format) {
 		return nil
 	}
 	_, err := s.reader.Query(ctx, "SELECT try_strptime('', "+quoteText(strings.ReplaceAll(format, "%n", "%f"))+")")
@@ -88,7 +89,7 @@ func (s *fileSet) checkTimeFormat(ctx context.Context) error {
 // holdsText reports whether a column's type is to be found from its values.
 func (s *fileSet) holdsText(c *textColumn) bool {
 	if c.Type != dialects.String {
-		return c.use.time && (c.Type == dialects.Integer || c.Type == dialects.Float && s.table.TimeFormat == "%s")
+		return c.use.time && (c.Type == dialects.Integer || c.Type == dialects.Float && c.use.format == "%s")
 	}
 	return c.untyped || c.use.need != unused || len(s.required()) == 0
 }

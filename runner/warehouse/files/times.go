@@ -93,19 +93,19 @@ func usualLength(values []string) string {
 
 // times returns groups of rival readings that suit at least one of the values, the first choice first.
 // A time_format leaves no other choice for a column whose first value it suits, and only ISO 8601 for the rest.
-func times(values []string, u use, timeFormat string, stored *time.Location) [][]reading {
+func times(values []string, u use, stored *time.Location) [][]reading {
 	iso := []reading{isoTimes(values, stored)}
 	if usual := usualLength(values[:min(len(values), sampleRows)]); whole(iso[0].pattern).MatchString(usual) { // as it would with any other digits
 		iso[0].shape = digit.ReplaceAllString(usual, "[0-9]")
 	}
-	if timeFormat == "" {
+	if !strings.Contains(u.format, "%") {
 		formats := dateFormats
 		if u.time {
 			formats = slices.Concat(dateFormats, fieldFormats)
 		}
 		return [][]reading{iso, listedTimes(values, formats, stored)}
 	}
-	given := givenTimes(values, timeFormat, stored)
+	given := givenTimes(values, u.format, stored)
 	if len(given) > 0 && len(given[0].rejected(values[:1])) == 0 {
 		return [][]reading{given}
 	}

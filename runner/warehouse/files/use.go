@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/dialects"
 )
 
@@ -31,6 +32,7 @@ type use struct {
 	time     bool // it must hold times
 	number   bool // it must hold numbers
 	declared dialects.Type
+	format   string // the time_format that applies to it
 	// How filters treat it. In code == "12", the column is text even on a day when it holds only digits.
 	testedAsText, testedAsNumber bool
 	// datesAll is set where no query can do without its times.
@@ -61,6 +63,22 @@ func (s *fileSet) useOf(column string) use {
 			u.declare(declared.Type)
 		}
 	}
+	u.format = s.table.TimeFormat
+	for _, own := range s.table.ColumnFormats {
+		if names(own.Column) {
+			u.format, u.time, u.number = own.Format, true, false
+		}
+	}
+	// These stay numbers or text here, and become times as they do in a warehouse.
+	switch {
+	case u.time && strings.HasPrefix(u.format, checks.Unix):
+		u.time, u.number, u.declared = false, true, ""
+	case u.time && u.format == checks.ISO:
+		u.time, u.declared = false, dialects.String
+	default:
+		return u
+	}
+	u.need = used
 	return u
 }
 
