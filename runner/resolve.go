@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -48,21 +49,52 @@ func (r *Runner) inferFrom(ctx context.Context, view *store.Store) (*Runner, err
 			return &resolved, fmt.Errorf("infer checks: %w", err)
 		}
 		for _, window := range inferredWindows {
-			id := fmt.Sprintf("%s-inferred-%dd", table.Key, window)
-			if _, isTaken := position()[id]; !isTaken && len(measured) >= infer.MinHistory+window {
-				check := &checks.Check{
-					ID: id, Table: table, Inferred: true, Severity: checks.SeverityError, State: checks.Active,
-					Settings: rules.Settings{Rule: rules.VolumeOfTable, Window: window, Bounds: rules.Inferred},
-				}
-				if err := check.Inherit(); err != nil {
-					return &resolved, fmt.Errorf("infer checks: exclude %w", err)
-				}
+			check, err := inferred(table, window)
+			if err != nil {
+				return &resolved, fmt.Errorf("infer checks: exclude %w", err)
+			}
+			if _, isTaken := position()[check.ID]; !isTaken && len(measured) >= infer.MinHistory+window {
 				table.Checks = append(table.Checks, check)
 			}
 		}
 	}
 	resolved.isResolved = true
 	return &resolved, nil
+}
+
+func inferred(table *checks.Table, window int) (*checks.Check, error) {
+	check := &checks.Check{
+		ID: fmt.Sprintf("%s-inferred-%dd", table.Key, window), Table: table, Inferred: true, Severity: checks.SeverityError, State: checks.Active,
+		Settings: rules.Settings{Rule: rules.VolumeOfTable, Window: window, Bounds: rules.Inferred},
+	}
+	return check, check.Inherit()
+}
+
+// Learning returns the next check that infer_checks will author for a table of a resolved config, if the selector
+// would take it in. A run measures such a table. It is nil if there is none to come.
+func Learning(table *checks.Table, selector checks.Selector) *checks.Check {
+	if !table.InferChecks || !table.TrackVolume {
+		return nil
+	}
+	for _, window := range inferredWindows {
+		next, _ := inferred(table, window) // Resolve has told of the error.
+		if next.Runs() && selector.Matches(next) && !slices.ContainsFunc(table.Checks, func(c *checks.Check) bool { return c.ID == next.ID }) {
+			return next
+		}
+	}
+	return nil
+}
+
+// stillLearning is the result of a table that has no check yet, and was only measured.
+func (r *Runner) stillLearning(next *checks.Check, attempt *store.Attempt, moment checks.Moment) checks.Result {
+	switch {
+	case attempt != nil && attempt.Err != "":
+		return next.Unjudged(moment, errors.New(attempt.Err))
+	case r.Store == nil:
+		return next.Unjudged(moment, errors.New("infer_checks needs a store, to keep the counts that it learns from"))
+	}
+	return next.Skip(moment, fmt.Sprintf("Table '%s' is still being learned: its first check appears once its rows have been counted on %d days",
+		next.Table.Key, infer.MinHistory+next.Window))
 }
 
 // WithConfig returns a runner like r for another config.

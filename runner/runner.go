@@ -81,7 +81,7 @@ func (r *Runner) clock(start time.Time) func() time.Time {
 }
 
 // Run evaluates the selected checks, stores what it found in one transaction and sends the alerts.
-// It also tries to measure each selected table that is Inaccessible. An error means that no check ran.
+// It also measures each selected table that is Inaccessible or that infer_checks is learning. An error means that no check ran.
 func (r *Runner) Run(ctx context.Context, selector checks.Selector, moment checks.Moment) (*Report, error) {
 	r, err := r.settle(ctx, selector, moment.Clock)
 	report := r.NewReport(moment)
@@ -101,8 +101,15 @@ func (r *Runner) Run(ctx context.Context, selector checks.Selector, moment check
 		return nil, err
 	}
 	for _, o := range outcomes {
-		if o.attempt != nil && o.attempt.Err != "" {
+		if next := Learning(o.table, selector); next != nil && o.results == nil {
+			o.results = append(o.results, r.stillLearning(next, o.attempt, moment))
+		}
+		switch {
+		case o.attempt == nil || o.attempt.Err == "":
+		case health[o.table.Key].Inaccessible:
 			report.Err = errors.Join(report.Err, fmt.Errorf("table %q is still Inaccessible: %s", o.table.Key, o.attempt.Err))
+		case !slices.ContainsFunc(o.results, func(result checks.Result) bool { return result.Status == checks.Error }):
+			report.Err = errors.Join(report.Err, fmt.Errorf("table %q could not be measured: %s", o.table.Key, o.attempt.Err))
 		}
 	}
 	slices.SortFunc(outcomes, func(a, b *outcome) int { return strings.Compare(a.table.Key, b.table.Key) })
@@ -119,8 +126,9 @@ func (r *Runner) tasks(selector checks.Selector, health map[string]store.TableHe
 	}
 	hasChecks := false
 	for _, table := range tables {
-		t := task{table, selector.Of(table), table.TrackVolume && !table.IsElsewhere() && health[table.Key].Inaccessible}
-		if hasChecks = hasChecks || t.checks != nil; t.checks != nil || t.measures {
+		isLearning := Learning(table, selector) != nil
+		t := task{table, selector.Of(table), isLearning || table.TrackVolume && !table.IsElsewhere() && health[table.Key].Inaccessible}
+		if hasChecks = hasChecks || t.checks != nil || isLearning; t.checks != nil || t.measures {
 			tasks = append(tasks, t)
 		} else if len(selector.Tables) > 0 && !r.Config.Elsewhere(checks.Selector{Tables: []string{table.Key}}) {
 			return nil, checks.Diagnostics{{Message: fmt.Sprintf("the table %q has no active check", table.Key)}}

@@ -157,6 +157,28 @@ func TestChecksAreInferredOnceThereIsHistory(t *testing.T) {
 	assert.Equal(t, checks.Skipped, report.Results[0].Status)
 }
 
+func TestRunsAloneLetChecksBeInferred(t *testing.T) {
+	s := newSite(t, "tables: {orders: {file: orders.csv, infer_checks: true}, busy: {file: orders.csv, infer_checks: true, checks: ["+
+		"{id: new, rule: freshness, max_age: 9999d, severity: warn}]}}")
+	run := func(day int, tables ...string) (said []string) {
+		report, err := s.start().Run(t.Context(), checks.Selector{Tables: tables}, checks.Moment{Clock: at(day, 6)})
+		require.NoError(t, err)
+		require.NoError(t, report.Err)
+		for _, result := range report.Results {
+			if result.Inferred {
+				said = append(said, result.Check+" "+string(result.Status))
+			}
+		}
+		return said
+	}
+	assert.Equal(t, []string{"orders-inferred-1d error"}, run(0, "orders"), "there is no file")
+	for day := 1; day <= 22; day++ {
+		s.fill("orders.csv", 100*day)
+		assert.Equal(t, []string{"orders-inferred-1d skipped"}, run(day))
+	}
+	assert.Equal(t, []string{"orders-inferred-1d fail", "busy-inferred-1d fail"}, run(23), "no rows came")
+}
+
 func TestTwoSweepersMeasureEachTableOnce(t *testing.T) {
 	url := testenv.Postgres(t)
 	testenv.Exec(t, url, "CREATE VIEW a AS SELECT 1 FROM pg_sleep(0.3)", "CREATE VIEW b AS SELECT 1 AS n")

@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"net"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -25,8 +24,9 @@ func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the pages and the API, and run the sweep and the schedules",
-		Long: `Serve the pages and the API. Sweep every hour at minute 30 UTC, run each table's checks on its
-schedule, and check the freshness of the tables that have none. Edits to the config need no restart.
+		Long: `Serve the pages and the API. Sweep every hour at minute 30 UTC, and run each table's checks on its
+schedule. With none, run each check when it has something new to judge, unless a pipeline does.
+Edits to the config need no restart.
 Until a token is created, each start prints a link that signs a browser in once.`,
 		Example: `  rowcall serve
   rowcall serve -c /etc/rowcall --listen :8080`,
@@ -60,7 +60,6 @@ func (a *app) serve(ctx context.Context, r *runner.Runner, address string) error
 	if err != nil {
 		return err
 	}
-	a.nameUnscheduled(r.Config)
 	a.log("rowcall: serving %s on %s", english.Plural(len(r.Config.Tables), "table"), browsable(listener))
 	if signIn != "" {
 		a.log("Sign in with this link, which works once, within %s:\n  %s%s", english.Duration(server.LinkLife), browsable(listener), signIn)
@@ -82,19 +81,4 @@ func browsable(listener net.Listener) string {
 		return "http://localhost:" + strconv.Itoa(address.Port)
 	}
 	return "http://" + address.String()
-}
-
-func (a *app) nameUnscheduled(config *checks.Config) {
-	idle := schedule.Unscheduled(config)
-	if len(idle) == 0 {
-		return
-	}
-	a.log("rowcall: nothing here schedules %s. Give each table a schedule, or call rowcall run after its load:", english.Plural(len(idle), "check"))
-	for _, some := range checks.ByTable(idle) {
-		ids := make([]string, len(some))
-		for i, check := range some {
-			ids[i] = check.ID
-		}
-		a.log("  %s: %s", some[0].Table.Key, strings.Join(ids, ", "))
-	}
 }

@@ -59,7 +59,6 @@ func TestServeAndTokens(t *testing.T) {
 		said += lines.Text() + "\n"
 	}
 	go func() { _, _ = io.Copy(io.Discard, log) }()
-	assert.Contains(t, said, "\n  orders: daily\n", "names the check that nothing schedules")
 	link := regexp.MustCompile(`http://(\S+)(/sign-in\S+)`).FindStringSubmatch(said)
 	require.NotNil(t, link, said)
 

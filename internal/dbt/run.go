@@ -27,8 +27,12 @@ func (p *Project) Verify(now time.Time, maxAge time.Duration) error {
 // build is not read: its checks fail if its hook said so, and are otherwise skipped. If dbt failed, the report comes
 // with a *Failure, whatever the selector. The runner must have the project's Config and Env, and Verify must have passed.
 func (p *Project) Run(ctx context.Context, r *runner.Runner, selector checks.Selector, moment checks.Moment) (*runner.Report, error) {
-	_, err := r.Config.Select(selector)
-	if err != nil && !errors.Is(err, checks.ErrElsewhere) {
+	named := selector // but for the tables that have no check yet
+	named.Tables = slices.DeleteFunc(slices.Clone(selector.Tables), func(key string) bool {
+		return r.Config.Table(key) != nil && runner.Learning(r.Config.Table(key), selector) != nil
+	})
+	_, err := r.Config.Select(named)
+	if err != nil && !named.IsEmpty() && !errors.Is(err, checks.ErrElsewhere) {
 		return nil, err
 	}
 	loaded, raised, skipped := p.sort(r.Config.In(r.Environment), selector, moment)
@@ -38,7 +42,7 @@ func (p *Project) Run(ctx context.Context, r *runner.Runner, selector checks.Sel
 	}
 	report, stopped := r.NewReport(moment), r.RecordHookFailures(ctx, raised, p.invocation.Metadata.Ended, moment)
 	if report.Undelivered = stopped.Undelivered; len(loaded) > 0 {
-		if report, err = r.Run(ctx, checks.Selector{Checks: loaded}, moment); err != nil {
+		if report, err = r.Run(ctx, checks.Selector{Tables: loaded, Checks: selector.Checks, Tags: selector.Tags}, moment); err != nil {
 			return nil, err
 		}
 	}
@@ -47,22 +51,25 @@ func (p *Project) Run(ctx context.Context, r *runner.Runner, selector checks.Sel
 	return report, failure
 }
 
-// sort parts the selected checks by what dbt did with their tables: the ids of those to run, the failures that
+// sort parts the selected checks by what dbt did with their tables: the keys of those to run, the failures that
 // hooks raised, and the rest.
 func (p *Project) sort(config *checks.Config, selector checks.Selector, moment checks.Moment) (loaded []string, raised, skipped []checks.Result) {
 	outcomes := p.outcomes()
 	for _, l := range p.links {
 		outcome, isPart := outcomes[l.node]
-		for _, check := range selector.Of(config.Table(l.table.Key)) {
-			switch finding, failed := hook.Read(check, outcome.Message); {
-			case !isPart:
-			case outcome.succeeded() && l.node.exists():
-				loaded = append(loaded, check.ID)
-			case failed:
+		table := config.Table(l.table.Key)
+		if !isPart || selector.Of(table) == nil && runner.Learning(table, selector) == nil {
+			continue
+		}
+		if outcome.succeeded() && l.node.exists() {
+			loaded = append(loaded, table.Key)
+			continue
+		}
+		for _, check := range selector.Of(table) {
+			if finding, failed := hook.Read(check, outcome.Message); failed {
 				raised = append(raised, p.hookFailure(l, check, finding))
-			default:
-				reason := "Not judged, because " + p.reason(outcome, l.node)
-				skipped = append(skipped, check.Skip(moment, reason))
+			} else {
+				skipped = append(skipped, check.Skip(moment, "Not judged, because "+p.reason(outcome, l.node)))
 			}
 		}
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
-	"github.com/rowcall/rowcall/checks/rules"
 	"github.com/rowcall/rowcall/internal/notify"
 	"github.com/rowcall/rowcall/runner"
+	"github.com/rowcall/rowcall/runner/store"
 )
 
 // start does the work in the background. It reports false, and does nothing, if the job is still running.
@@ -30,22 +30,25 @@ func (s *Scheduler) start(job string, work func()) bool {
 
 // evaluate starts a job that ends in a report, and logs how it went.
 func (s *Scheduler) evaluate(ctx context.Context, job string, work func() (*runner.Report, error)) {
-	started := s.start(job, func() {
-		report, err := work()
-		if ctx.Err() != nil {
-			return
-		}
-		if err == nil {
-			err = errors.Join(report.Err, report.Undelivered)
-			s.logResults(job, report.Results)
-		}
-		if err != nil {
-			s.Log.Error(job, "error", err.Error())
-		}
-	})
-	if !started {
+	if !s.start(job, func() { s.logged(ctx, job, work) }) {
 		s.Log.Warn(job, "skipped", "the last one is still running")
 	}
+}
+
+// logged does the work, and reports whether all that it found was stored.
+func (s *Scheduler) logged(ctx context.Context, job string, work func() (*runner.Report, error)) (isStored bool) {
+	report, err := work()
+	if ctx.Err() != nil {
+		return false
+	}
+	if err == nil {
+		isStored, err = report.Err == nil, errors.Join(report.Err, report.Undelivered)
+		s.logResults(job, report.Results)
+	}
+	if err != nil {
+		s.Log.Error(job, "error", err.Error())
+	}
+	return isStored
 }
 
 func (s *Scheduler) logResults(job string, results []checks.Result) {
@@ -59,22 +62,24 @@ func (s *Scheduler) logResults(job string, results []checks.Result) {
 	}
 }
 
-// tick starts the hourly jobs. Each source has its own, so that one which is slow or set up wrongly stops no other.
-func (s *Scheduler) tick(ctx context.Context, r *runner.Runner) {
-	bySource := map[string][]*checks.Table{}
-	for _, table := range r.Config.Tables {
+// bySource groups the tables. Each source has its own jobs, so that one which is slow or set up wrongly stops no other.
+func bySource(config *checks.Config) map[string][]*checks.Table {
+	tables := map[string][]*checks.Table{}
+	for _, table := range config.Tables {
 		name := cmp.Or(table.Source, "files")
-		bySource[name] = append(bySource[name], table)
+		tables[name] = append(tables[name], table)
 	}
-	for source, tables := range bySource {
+	return tables
+}
+
+// tick starts the hourly jobs.
+func (s *Scheduler) tick(ctx context.Context, r *runner.Runner) {
+	for source, tables := range bySource(r.Config) {
 		s.evaluate(ctx, "sweep "+source, func() (*runner.Report, error) {
 			return s.measure(ctx, r, tables, false)
 		})
 		s.evaluate(ctx, "retry "+source, func() (*runner.Report, error) {
 			return s.retryInaccessible(ctx, r, tables)
-		})
-		s.evaluate(ctx, "freshness "+source, func() (*runner.Report, error) {
-			return s.checkFreshness(ctx, r, tables)
 		})
 	}
 }
@@ -109,18 +114,29 @@ func (s *Scheduler) retryInaccessible(ctx context.Context, r *runner.Runner, tab
 	return s.measure(ctx, r, due, true)
 }
 
-// checkFreshness runs the freshness checks of the tables that have no schedule.
-// Runner.Run would also try an Inaccessible table, which gets one try a day.
-func (s *Scheduler) checkFreshness(ctx context.Context, r *runner.Runner, tables []*checks.Table) (*runner.Report, error) {
-	var due []*checks.Check
-	for _, table := range tables {
-		for _, check := range table.Active() {
-			if table.Schedule == "" && check.Rule.About == rules.State {
-				due = append(due, check)
-			}
+// pauseAfterFault is the wait after a run that stored nothing, whose checks would otherwise be due again each minute.
+const pauseAfterFault = 15 * time.Minute
+
+// runDue runs the checks that have no schedule and are due, a table's together.
+func (s *Scheduler) runDue(ctx context.Context, r *runner.Runner, now time.Time) {
+	for source, tables := range bySource(r.Config) {
+		if s.watches[source] == nil {
+			s.watches[source] = &watch{leftUntil: map[store.CheckKey]time.Time{}}
 		}
+		w, job := s.watches[source], "check "+source
+		work := func() (*runner.Report, error) {
+			due, err := w.due(ctx, r.Store, tables, now)
+			if len(due) == 0 {
+				return &runner.Report{}, err
+			}
+			return r.RunEach(ctx, due, checks.Moment{Clock: now})
+		}
+		s.start(job, func() {
+			if !now.Before(w.pausedUntil) && !s.logged(ctx, job, work) {
+				w.pausedUntil = now.Add(pauseAfterFault)
+			}
+		})
 	}
-	return r.RunEach(ctx, due, checks.Moment{Clock: s.Now()})
 }
 
 // sourceLimit is how many scheduled runs may use a source at once.

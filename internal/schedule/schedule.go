@@ -1,11 +1,10 @@
-// Package schedule does rowcall's recurring work: the hourly sweep, the tables' own schedules, a daily try at
-// Inaccessible tables, and alerts that are still waiting.
+// Package schedule does rowcall's recurring work: the hourly sweep, the tables' own schedules, the other checks
+// when they have something new to judge, a daily try at Inaccessible tables, and alerts that are still waiting.
 package schedule
 
 import (
 	"context"
 	"log/slog"
-	"slices"
 	"sync"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
-	"github.com/rowcall/rowcall/checks/rules"
 	"github.com/rowcall/rowcall/runner"
 )
 
@@ -27,6 +25,7 @@ type Scheduler struct {
 	jobs    sync.WaitGroup
 	running sync.Map // of jobs' names
 	slots   map[sourceLimit]chan struct{}
+	watches map[string]*watch // by source
 	plans   map[timetable]time.Time
 }
 
@@ -39,10 +38,10 @@ type timetable struct {
 var hourly = timetable{"30 * * * *", time.UTC}
 
 // Run works until the context ends, which cancels the jobs, and returns when they have all stopped.
-// What fell due before it was called is not made up for.
+// A time of a table's schedule that passed before it was called is not made up for.
 func (s *Scheduler) Run(ctx context.Context) {
 	defer s.jobs.Wait()
-	s.slots = map[sourceLimit]chan struct{}{}
+	s.slots, s.watches = map[sourceLimit]chan struct{}{}, map[string]*watch{}
 	for last := s.Now(); ; {
 		now := s.Now()
 		wake := s.startDue(ctx, last, now)
@@ -86,6 +85,7 @@ func (s *Scheduler) startDue(ctx context.Context, last, now time.Time) (wake tim
 		}
 	}
 	s.plans = plans
+	s.runDue(ctx, r, now)
 	s.deliver(ctx, r)
 	return wake
 }
@@ -99,11 +99,4 @@ func (w timetable) next(t time.Time) time.Time {
 		return moved
 	}
 	return next
-}
-
-// Unscheduled returns the active checks that a Scheduler never runs, in config order.
-func Unscheduled(config *checks.Config) []*checks.Check {
-	return slices.DeleteFunc(config.Active(checks.Selector{}), func(check *checks.Check) bool {
-		return check.Table.Schedule != "" || check.Rule.About == rules.State || check.Rule.IsSwept
-	})
 }

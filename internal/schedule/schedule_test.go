@@ -58,13 +58,19 @@ func (r *rig) configure(text string) {
 	r.runner.Store(&runner.Runner{Config: config, Env: func(string) (string, bool) { return "", false }, Store: r.store})
 }
 
+func (r *rig) resolved(ctx context.Context) *runner.Runner {
+	resolved, err := r.runner.Load().Resolve(context.WithoutCancel(ctx))
+	assert.NoError(r, err)
+	return resolved
+}
+
 func (r *rig) start() {
 	ctx, cancel := context.WithCancel(r.Context())
 	stopped := make(chan struct{})
 	r.stop = func() { cancel(); <-stopped }
 	go func() {
 		defer close(stopped)
-		(&Scheduler{Runner: func(context.Context) *runner.Runner { return r.runner.Load() }, Now: time.Now, Log: slog.New(slog.DiscardHandler)}).Run(ctx)
+		(&Scheduler{Runner: r.resolved, Now: time.Now, Log: slog.New(slog.DiscardHandler)}).Run(ctx)
 	}()
 }
 
@@ -86,7 +92,7 @@ func (r *rig) measured() (times []string) {
 }
 
 func (r *rig) judged(check string) (times []string) {
-	results, err := r.store.Results(r.Context(), store.ResultQuery{Checks: []string{check}})
+	results, err := r.resolved(r.Context()).Store.Results(r.Context(), store.ResultQuery{Checks: []string{check}})
 	require.NoError(r, err)
 	for _, result := range slices.Backward(results) {
 		times = append(times, result.At.Format(layout))
@@ -138,7 +144,6 @@ tables:
     file: feed.csv
     checks:
       - {id: hourly, rule: freshness, field: at, max_age: 9d}
-      - {id: idle, rule: weekday_median, field: at}
   planned:
     file: feed.csv
     timezone: Asia/Kolkata
@@ -150,11 +155,8 @@ tables:
 		r.configure(fmt.Sprintf(config, "0 8,9 * * *"))
 		r.until(1, 4, 0)
 		assert.Equal(t, []string{"1 00:45", "1 02:30", "1 03:30"}, r.judged("planned"))
-		assert.Equal(t, []string{"1 00:30", "1 01:30", "1 02:30", "1 03:30"}, r.judged("hourly"))
+		assert.Equal(t, []string{"1 00:00", "1 00:30", "1 01:30", "1 02:30", "1 03:30"}, r.judged("hourly"))
 		assert.Equal(t, []string{"1 00:30"}, r.measured(), "a source that is set up wrongly stops no other")
-		assert.Empty(t, r.judged("idle"))
-		loaded := r.runner.Load().Config
-		assert.Equal(t, []*checks.Check{loaded.Check("idle")}, Unscheduled(loaded))
 	})
 }
 
