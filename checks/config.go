@@ -51,7 +51,8 @@ type Source struct {
 type Table struct {
 	Key    string // its name in the config and in results
 	Source string // empty for a file
-	Name   string // as written: up to three parts, each bare or in double quotes; empty for a file
+	Name   string // as written: up to three parts, each bare or in double quotes; empty for a file or a query
+	Query  string // one SELECT, in place of Name
 	File   string // a path or glob as written, relative to Config.Dir; empty for a warehouse table
 
 	Zone       *time.Location      // where days begin; never nil

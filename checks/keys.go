@@ -94,6 +94,8 @@ var tableKeys = sync.OnceValue(func() []key[tableEntry] {
 			"The name of the table's source. Optional when there is only one."),
 		field("table", word(), func(t *t) *string { return &t.Name },
 			"The name in the warehouse, such as shop.orders. Default: the table's key."),
+		field("query", query(), func(t *t) *string { return &t.Query },
+			"One SELECT, in place of table. Only a config file can set it."),
 		field("file", someText[string](errEmpty), func(t *t) *string { return &t.File },
 			"The path or glob of CSV, Parquet or JSON Lines files, in place of source and table."),
 		field("timezone", zone(), func(t *t) **time.Location { return &t.Zone },

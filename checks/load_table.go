@@ -64,7 +64,7 @@ func (r *reader) table(p pair) (*Table, *yaml.Node) {
 		r.failAt(origin, "null_values", "null_values cannot hold a NUL character")
 	}
 	if origin.Has("file") {
-		r.exclusive(origin, "file", "source", "table", "final")
+		r.exclusive(origin, "file", "source", "table", "query", "final")
 	} else {
 		r.placeInWarehouse(&t)
 	}
@@ -72,7 +72,11 @@ func (r *reader) table(p pair) (*Table, *yaml.Node) {
 }
 
 func (r *reader) placeInWarehouse(t *Table) {
-	t.Name = cmp.Or(t.Name, t.Key)
+	if r.exclusive(t.Origin, "query", "table", "final"); !t.Origin.Has("query") {
+		t.Name = cmp.Or(t.Name, t.Key)
+	} else if t.Origin.IsData() {
+		r.failKey(t.Origin, "query", "only a config file can set query")
+	}
 	r.failKey(t.Origin, "encoding", "encoding is only for a table that has file")
 	switch {
 	case t.Origin.Has("source"):

@@ -88,6 +88,9 @@ func Bind(table *checks.Table, relation *d.Relation, question Question, clock d.
 	if p.Span = p.SpanOf(p.Time.Field); p.DaysOfDates && p.Time.IsDate {
 		p.Grain = calendar.Daily
 	}
+	if p.startsWithRecent() {
+		p.Span.From = p.Clock.Add(-recent)
+	}
 	for _, f := range p.Filters {
 		compiled, err := filter.Compile(f.Text, filter.Scope{Relation: relation, Zone: table.Zone, StoredZone: table.StoredZone, Now: p.Now, Clock: clock})
 		mistakes = append(mistakes, p.filterMistakes(f, err)...)

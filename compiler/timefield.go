@@ -204,3 +204,20 @@ func (f TimeField) Like(instant d.Expr) d.Expr {
 		return instant
 	}
 }
+
+// recent is how far back the newest time is sought first, where no index holds it at its end.
+const recent = 7 * 24 * time.Hour
+
+func (p *Probe) startsWithRecent() bool {
+	return p.Measure == measure.Newest && p.Time.isBounded && p.Time.Indexed && !p.Time.SortsByTime()
+}
+
+// Wider returns the probe to ask next if this one's answer leaves its question open, or else nil.
+func (p *Probe) Wider(answer measure.Answer) *Probe {
+	if !p.startsWithRecent() || !p.IsRanged() || answer.Newest != nil {
+		return nil
+	}
+	wider := *p
+	wider.Span.From = time.Time{}
+	return &wider
+}

@@ -1,6 +1,7 @@
 package dialects
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"slices"
@@ -10,7 +11,7 @@ import (
 	"github.com/rowcall/rowcall/checks/calendar"
 )
 
-// Column is one column of a Relation.
+// Column is one column of a Relation, or a value inside one.
 type Column struct {
 	Name   string // exactly as the engine has it
 	Type   Type   // of its Value
@@ -19,9 +20,14 @@ type Column struct {
 	Indexed bool
 	// Format is the time_format by which a number or text is read as a time.
 	Format string
+	// IsLoose is set for text inside a column. It may stand for a number, a boolean or a time: see Relation.Loosely.
+	IsLoose bool
 
 	storedType Type          // where it has a Format
 	table      *checks.Table // whose zones and null_values apply
+	// Inside a column: its SQL, that of its JSON if it is in some, and the keys in which letter case counts.
+	bare, document *Expr
+	keys           string
 }
 
 // Stored returns the column without its Format.
@@ -32,16 +38,27 @@ func (c Column) Stored() Column {
 	return c
 }
 
-// Bare is the column as it is stored.
-func (c Column) Bare() Expr { return Name(c.Name) }
+// Bare is the column, or the value inside one, as it is stored.
+func (c Column) Bare() Expr {
+	if c.bare != nil {
+		return *c.bare
+	}
+	return Name(c.Name)
+}
 
 // IsConverted reports whether a time_format or null_values stands between what is stored and the column's Value.
 func (c Column) IsConverted() bool { return c.Format != "" || len(c.marks()) > 0 }
 
-// Conversion describes that, for the names of stored series. It is empty where there is none.
+// SortsByTime reports whether, of two stored values, the greater is the later.
+func (c Column) SortsByTime() bool { return c.storedType != String || c.Type == Date }
+
+// Conversion describes that, for the names of stored series. It is empty for a plain column.
 func (c Column) Conversion() (text string) {
+	if c.keys != "" {
+		text = " at " + c.keys
+	}
 	if c.Format != "" {
-		text = " as " + c.Format
+		text += " as " + c.Format
 	}
 	if c.Format == checks.ISO {
 		text += fmt.Sprint(" in ", c.table.StoredZone)
@@ -76,8 +93,8 @@ func (r *Relation) configure(column Column) Column {
 			return column.formatted(own.Format)
 		}
 	}
-	if r.table.TimeFormat != "" && slices.ContainsFunc(r.table.Checks, func(c *checks.Check) bool { return c.Field != "" && names(c.Field) }) {
-		return column.formatted(r.table.TimeFormat)
+	if (r.table.TimeFormat != "" || column.IsLoose) && slices.ContainsFunc(r.table.Checks, func(c *checks.Check) bool { return c.Field != "" && names(c.Field) }) {
+		return r.dated(column)
 	}
 	return column
 }
@@ -85,10 +102,15 @@ func (r *Relation) configure(column Column) Column {
 // Field is Column for the one that dates rows, to which the table's one time_format applies whoever names it.
 func (r *Relation) Field(written string) (Column, error) {
 	column, err := r.Column(written)
-	if err != nil || r.table == nil {
-		return column, err
+	return r.dated(column), err
+}
+
+// dated applies the table's one format. Inside a column, times are ISO 8601 unless that says otherwise.
+func (r *Relation) dated(column Column) Column {
+	if column.table = cmp.Or(r.table, &checks.Table{Zone: time.UTC}); column.IsLoose {
+		return column.formatted(column.table.TimeFormat).formatted(checks.ISO)
 	}
-	return column.formatted(r.table.TimeFormat), nil
+	return column.formatted(column.table.TimeFormat)
 }
 
 // formatted leaves alone a column that the format cannot be about, such as one of real times.
@@ -112,7 +134,7 @@ func (r *Relation) Value(column Column) Expr {
 // That or the WHERE must compare the Value, and so leave out marks and raise on what is no time.
 // Where what is stored sorts as its times do, it reads only the greatest, so that an index can find that.
 func (r *Relation) Newest(column Column, condition Expr) Expr {
-	if !column.IsConverted() || column.storedType == String && column.Type != Date {
+	if !column.IsConverted() || !column.SortsByTime() {
 		return Max.Of(If(condition, r.Value(column)))
 	}
 	greatest := Max.Of(If(condition, column.Bare()))

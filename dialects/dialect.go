@@ -25,6 +25,8 @@ type Dialect struct {
 	Final func(table, engine string) string
 	// MergesRows, if set, reports whether a table's engine needs Final.
 	MergesRows func(engine string) bool
+	// ExactLists, if set, ends a statement that may run in any session, so that NULL IN (...) is NULL there too.
+	ExactLists string
 
 	// IgnoresCase is set where names match in any letter case, even within quotes.
 	IgnoresCase bool

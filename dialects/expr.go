@@ -60,6 +60,11 @@ func (e Expr) Equal(other Expr) bool {
 	return e.Op == other.Op && e.Text == other.Text && slices.EqualFunc(e.Args, other.Args, Expr.Equal)
 }
 
+// Has reports whether e uses one of the operations.
+func (e Expr) Has(ops ...Op) bool {
+	return slices.Contains(ops, e.Op) || slices.ContainsFunc(e.Args, func(arg Expr) bool { return arg.Has(ops...) })
+}
+
 // Names appends to known the names in e that it lacks.
 func (e Expr) Names(known []string) []string {
 	if e.Op == opName && !slices.Contains(known, e.Text) {

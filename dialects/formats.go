@@ -109,9 +109,14 @@ func (d *Dialect) matches(text Expr, pattern string) Expr {
 	return ops[slices.IndexFunc(ops, d.Spells)].Of(text, Text(whole(pattern)))
 }
 
+// Fault is what a statement raises on a value that the column's Format does not fit.
+func (c Column) Fault() string {
+	return fmt.Sprintf("a value of %.100s is not a time in the format %s", c.Name, c.Format)
+}
+
 var notATime = regexp.MustCompile(`a value of .{1,200}? is not a time in the format (?:unix(?:_.s)?|iso|%Y-?%m-?%d)`)
 
-// NotATime finds, in an engine's error, the words that a statement raised on a value that its time_format does not fit.
+// NotATime finds a Fault in an engine's error, or returns "".
 func NotATime(message string) string { return notATime.FindString(message) }
 
 // parsed returns a column's value, and the condition under which it has one. That raises an error on a value
@@ -122,8 +127,7 @@ func (d *Dialect) parsed(c Column) (value, hasValue Expr) {
 		return value, hasValue
 	}
 	isFault := All(IsNotNull.Of(c.Bare()), hasValue, Not.Of(Coalesce.Of(isTime, False)))
-	message := Text(fmt.Sprintf("a value of %.100s is not a time in the format %s", c.Name, c.Format))
-	return value, All(hasValue, Equal.Of(RaiseIf.Of(isFault, message), Int(0)))
+	return value, All(hasValue, Equal.Of(RaiseIf.Of(isFault, Text(c.Fault())), Int(0)))
 }
 
 // unchecked returns a column's value. One with a format is right only where isTime holds.

@@ -1,6 +1,7 @@
 package dialects
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"regexp"
@@ -22,6 +23,8 @@ type Relation struct {
 	// MaySkip is set where a time range may read less than everything even on a column that is not Indexed:
 	// views, and storage that keeps minima and maxima by block.
 	MaySkip bool
+	// IsQuery is set where From holds a user's query.
+	IsQuery bool
 	// KnowsCount is set where count(*) with no filter reads only metadata.
 	KnowsCount bool
 	// Presumed is set where the columns are typed from a sample, and From fails on any row that does not bear it out.
@@ -34,10 +37,45 @@ type Relation struct {
 	table *checks.Table // set by Configured
 }
 
-// Column finds the column that a config means. See Dialect.Resolve.
-func (r *Relation) Column(written string) (Column, error) { return r.find(written) }
+// OfQuery returns the relation that a table's query is, without its columns. Its name changes with its text.
+func (d *Dialect) OfQuery(query string) *Relation {
+	// The line end closes a comment.
+	return &Relation{Dialect: d, FullName: QueryName(query), From: "(\n" + query + "\n) AS query", IsQuery: true, MaySkip: true}
+}
+
+// QueryName is the FullName of a query.
+func QueryName(query string) string { return fmt.Sprintf("query %.8x", sha256.Sum256([]byte(query))) }
+
+// Column finds the column that a config means: see Dialect.Resolve. Where none has the name, its dots lead into
+// JSON, structs and maps, as in payload.kind or "Raw Event"."a key".
+func (r *Relation) Column(written string) (Column, error) {
+	column, err := r.find(written)
+	if column.bare != nil {
+		column = r.configure(column)
+	}
+	return column, err
+}
 
 func (r *Relation) find(written string) (Column, error) {
+	column, err := r.whole(written)
+	if err == nil {
+		return column, nil
+	}
+	parts := splitAtDots(written)
+	for n := len(parts) - 1; n > 0; n-- {
+		if outer, missing := r.whole(strings.Join(parts[:n], ".")); missing == nil {
+			return r.inside(outer, parts[n:])
+		}
+	}
+	if len(parts) > 1 {
+		if _, missing := r.whole(parts[len(parts)-1]); missing == nil {
+			err = fmt.Errorf("there is no column %q; write a column's name alone, without its table", unquoted(parts[0]))
+		}
+	}
+	return Column{}, err
+}
+
+func (r *Relation) whole(written string) (Column, error) {
 	names := make([]string, len(r.Columns))
 	for i, column := range r.Columns {
 		names[i] = column.Name
@@ -94,18 +132,23 @@ var namePart = regexp.MustCompile(`^\s*("(?:[^"]|"")+"|[^".]*[^".\s])\s*(\.|$)`)
 
 // SplitName splits a table's name at its dots into at most three parts, which keep their quotes.
 func SplitName(written string) ([]string, error) {
-	var parts []string
-	for rest := written; len(parts) < 3; {
-		match := namePart.FindStringSubmatch(rest)
-		if match == nil {
-			break
-		}
-		parts, rest = append(parts, match[1]), rest[len(match[0]):]
-		if match[2] == "" {
-			return parts, nil
-		}
+	if parts := splitAtDots(written); 1 <= len(parts) && len(parts) <= 3 {
+		return parts, nil
 	}
 	return nil, errors.New(`a table's name is up to three names joined by dots, such as shop.orders or shop."Order Lines"`)
+}
+
+// splitAtDots returns nil for what is not names joined by dots.
+func splitAtDots(written string) (parts []string) {
+	for {
+		match := namePart.FindStringSubmatch(written)
+		if match == nil {
+			return nil
+		}
+		if parts, written = append(parts, match[1]), written[len(match[0]):]; match[2] == "" {
+			return parts
+		}
+	}
 }
 
 var bareName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)

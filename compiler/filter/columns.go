@@ -46,6 +46,11 @@ func Columns(text string, isColumn func(name string) bool) []Column {
 				visit(args[0], "") // The condition has no part in the result's type.
 				args = args[1:]
 			}
+			if n.Text == operators.In && n.Kind == syntax.Call && args[1].Kind != syntax.List {
+				visit(args[0], "")
+				visit(args[1], d.String) // An array in a cell is text.
+				return
+			}
 			as = argumentType(n, as)
 			for _, arg := range args {
 				visit(arg, as)

@@ -31,7 +31,7 @@ type translator struct {
 
 func (t *translator) filter(root *syntax.Node) Filter {
 	t.names = map[*syntax.Node]string{}
-	v := t.value(root)
+	v := t.as(boolean, t.value(root))
 	if v.kind != broken && v.kind != boolean && v.kind != untyped {
 		t.fail(root, "a filter must be true or false, but this is %s%s", v.describe(), t.hint(v))
 	}
@@ -129,6 +129,9 @@ func (t *translator) call(n *syntax.Node) value {
 	case operators.LogicalOr:
 		return t.connect(n, d.Any)
 	case operators.In:
+		if n.Args[1].Kind != syntax.List {
+			return t.inColumn(n)
+		}
 		return t.in(n)
 	}
 	return t.apply(n, n.Text, t.values(n.Args)...)
@@ -139,6 +142,7 @@ func (t *translator) apply(n *syntax.Node, function string, args ...value) value
 	if slices.ContainsFunc(args, func(arg value) bool { return arg.kind == broken }) {
 		return value{}
 	}
+	args = t.fitLoose(n, function, args)
 	fromRow := slices.ContainsFunc(args, func(arg value) bool { return arg.fromRow })
 	found, result := resolve(function, args)
 	var v value
@@ -163,7 +167,7 @@ func (t *translator) connect(n *syntax.Node, join func(...d.Expr) d.Expr) value 
 	result := value{kind: boolean}
 	conditions := make([]d.Expr, len(n.Args))
 	for i, arg := range n.Args {
-		v := t.value(arg)
+		v := t.as(boolean, t.value(arg))
 		if found, _ := resolve(operators.LogicalNot, []value{v}); found == nil && v.kind != broken {
 			t.fail(arg, "%s joins conditions, but this is %s%s", n.Written, v.describe(), t.hint(v))
 		}

@@ -147,7 +147,11 @@ func statement(w *layout.Writer, judges []*judge, probes []*compiler.Probe, host
 		text = layout.As(d.IfElse(d.Equal.Of(text.Ref(), d.Text("")), d.Text(""), concat(text.Ref(), d.Text(host.Advice+"\n"))), "with_advice")
 		step = w.Step("advice", layout.Select(columns(text), step))
 	}
-	return w.Finish(layout.Select(columns(layout.As(d.Raise.Of(d.Word("(SELECT "+text.Name+" FROM "+step+")")), "rowcall"))))
+	sql := w.Finish(layout.Select(columns(layout.As(d.Raise.Of(d.Word("(SELECT "+text.Name+" FROM "+step+")")), "rowcall"))))
+	if w.Dialect.ExactLists != "" && slices.ContainsFunc(probes, func(p *compiler.Probe) bool { return p.Condition.Has(d.In, d.NotIn) }) {
+		sql += "\n" + w.Dialect.ExactLists
+	}
+	return sql
 }
 
 // scan counts a group's rows from a little before the earliest time that any of its judges can need.

@@ -63,8 +63,15 @@ func NewWriter(relation *d.Relation) *Writer {
 	for _, column := range relation.Columns {
 		w.taken[strings.ToLower(column.Name)] = true
 	}
+	if relation.IsQuery {
+		for _, word := range notInWords.Split(strings.ToLower(relation.From), -1) {
+			w.taken[word] = true
+		}
+	}
 	return w
 }
+
+var notInWords = regexp.MustCompile(`\W+`)
 
 // Name returns a name for a column that nothing else in the statement has.
 func (w *Writer) Name(wanted string) string {

@@ -11,7 +11,7 @@ import (
 // Dialect is ClickHouse.
 var Dialect = &d.Dialect{
 	Name:         "clickhouse",
-	Spellings:    d.Standard(aggregates, times, scalars, hooks, formats),
+	Spellings:    d.Standard(aggregates, times, scalars, hooks, formats, nested),
 	QuoteText:    func(text string) string { return d.EncloseEscaped("'", text) },
 	QuoteName:    func(name string) string { return d.EncloseEscaped(`"`, name) },
 	Fold:         strings.Clone,
@@ -19,6 +19,7 @@ var Dialect = &d.Dialect{
 	Rewrite:      func(e d.Expr) d.Expr { return e.Replace(withoutTimesInLists) },
 	Final:        Final,
 	MergesRows:   MergesRows,
+	ExactLists:   "SETTINGS transform_null_in = 0",
 	CheapZones:   true,
 	RepeatsSteps: true,
 	Types: d.TypeNames(map[d.Type]string{
@@ -96,4 +97,19 @@ var formats = d.Spellings{
 	d.DateNumber:    d.Call("toYYYYMMDD({0})"),
 	d.InstantOfText: d.Call("parseDateTime64BestEffortOrNull({0}, 6, 'UTC')"),
 	d.LocalOfText:   d.Call("toTimeZone(parseDateTime64BestEffortOrNull({0}, 6, {1}), 'UTC')"),
+}
+
+// A document is JSON text, and never NULL.
+var nested = d.Spellings{
+	d.DocumentOf: d.Call("ifNull(toJSONString({0}), '')"),
+	// The JSON functions take any other text for an empty object.
+	d.DocumentOfText: d.Call("if(throwIf(ifNull({0}, '') != '' AND NOT isValidJSON(ifNull({0}, '')),\n'text that a check looks into is not JSON'), '', ifNull({0}, ''))"),
+	d.Member:         d.Call("JSONExtractRaw({0}, {1})"),
+	d.DocumentText:   d.Call("JSONExtract({0}, 'Nullable(String)')"),
+	d.HasElement:     d.Call("if(JSONType({0}) = 'Array',\nhas(JSONExtract({0}, 'Array(Nullable(String))'), {1}), NULL)"),
+	d.DoubleOfText:   d.Call("JSONExtract(ifNull({0}, ''), 'Nullable(Float64)')"), // toFloat64 can be off in the last digit
+	d.StructField:    d.Call("tupleElement({0}, {1})"),
+	d.MapValue:       d.Call("if(mapContains({0}, {1}), arrayElement({0}, {1}), NULL)"),
+	d.TimeInDocument: d.Call("if(startsWith(dynamicType(CAST(getSubcolumn({0}, {1}) AS Dynamic)), 'DateTime'),\n" +
+		"toString(accurateCastOrNull(getSubcolumn({0}, {1}), 'DateTime64(6)'), 'UTC') || 'Z', NULL)"),
 }

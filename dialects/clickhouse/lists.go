@@ -1,8 +1,6 @@
 package clickhouse
 
 import (
-	"slices"
-
 	d "github.com/rowcall/rowcall/dialects"
 )
 
@@ -23,6 +21,5 @@ func withoutTimesInLists(e d.Expr) d.Expr {
 }
 
 func holdsConstantTime(e d.Expr) bool {
-	return slices.Contains([]d.Op{d.Now, d.DateLiteral, d.WideDateLiteral, d.InstantLiteral, d.WideInstantLiteral}, e.Op) ||
-		slices.ContainsFunc(e.Args, holdsConstantTime)
+	return e.Has(d.Now, d.DateLiteral, d.WideDateLiteral, d.InstantLiteral, d.WideInstantLiteral)
 }

@@ -10,12 +10,12 @@ import (
 // Dialect is DuckDB.
 var Dialect = &d.Dialect{
 	Name:        "duckdb",
-	Spellings:   d.Standard(times, scalars, hooks, formats),
+	Spellings:   d.Standard(times, scalars, hooks, formats, nested),
 	QuoteText:   func(text string) string { return d.Enclose("'", text) },
 	QuoteName:   d.DoubleQuote,
 	Fold:        strings.Clone,
 	IgnoresCase: true,
-	Rewrite:     func(e d.Expr) d.Expr { return e.Replace(rangeOnNanos) },
+	Rewrite:     func(e d.Expr) d.Expr { return e.Replace(rangeOnNanos).Replace(keyAsPointer) },
 	Types: d.TypeNames(map[d.Type]string{
 		d.Bool:    "boolean, bool",
 		d.Integer: "tinyint, smallint, integer, int, bigint, hugeint, utinyint, usmallint, uinteger, ubigint, uhugeint",
@@ -76,4 +76,23 @@ var formats = d.Spellings{
 	// A cast needs seconds before an offset, and no space.
 	d.InstantOfText: d.Call("CAST(concat(left({0}, 16), if(substr({0}, 17, 1) = ':', '', ':00'),\nreplace(replace(substr({0}, 17), ' ', ''), 'UTC', 'Z')) AS timestamptz)"),
 	d.LocalOfText:   {Pattern: "CAST({0} AS timestamp) AT TIME ZONE {1}", Binding: d.Multiplicative},
+}
+
+var nested = d.Spellings{
+	d.DocumentOf:         d.Call("to_json({0})"),
+	d.AsDocument("json"): d.Call("[0]"),
+	d.DocumentOfText:     d.Call("CAST(NULLIF({0}, '') AS json)"),
+	d.Member:             d.Call("json_extract({0}, {1})"),
+	d.DocumentText:       d.Call("json_extract_string({0}, '$')"),
+	d.HasElement:         d.Call("CASE WHEN json_type({0}) = 'ARRAY'\nTHEN list_contains(from_json({0}, '[\"VARCHAR\"]'), {1}) END"),
+	d.StructField:        d.Call("struct_extract({0}, {1})"),
+	d.MapValue:           d.Call("map_extract_value({0}, {1})"),
+}
+
+// keyAsPointer writes a key as a JSON Pointer, since a bare one that begins with $ or / would be read as a path.
+func keyAsPointer(e d.Expr) d.Expr {
+	if e.Op != d.Member {
+		return e
+	}
+	return e.Op.Of(e.Args[0], d.Text("/"+strings.NewReplacer("~", "~0", "/", "~1").Replace(e.Args[1].Text)))
 }

@@ -10,7 +10,7 @@ import (
 // Dialect is Postgres.
 var Dialect = &d.Dialect{
 	Name:           "postgres",
-	Spellings:      d.Standard(aggregates, times, scalars, formats),
+	Spellings:      d.Standard(aggregates, times, scalars, formats, nested),
 	QuoteText:      quoteText,
 	QuoteName:      d.DoubleQuote,
 	Fold:           strings.ToLower,
@@ -55,4 +55,15 @@ const cutToMicros = "CASE WHEN length({0}) < 27 THEN {0}\nELSE regexp_replace({0
 var formats = d.Spellings{
 	d.InstantOfText: d.Call("CAST(" + cutToMicros + " AS timestamptz)"),
 	d.LocalOfText:   {Pattern: "CAST(" + cutToMicros + " AS timestamp) AT TIME ZONE {1}", Binding: d.Multiplicative},
+}
+
+// A row, an array and an hstore all become JSON.
+var nested = d.Spellings{
+	d.DocumentOf:          d.Call("to_jsonb({0})"),
+	d.AsDocument("json"):  d.Call("CAST({0} AS jsonb)"),
+	d.AsDocument("jsonb"): d.Call("[0]"),
+	d.DocumentOfText:      d.Call("CAST(NULLIF({0}, '') AS jsonb)"),
+	d.Member:              {Pattern: "[0] -> {1}", Binding: d.Multiplicative},
+	d.DocumentText:        d.Call("([0] #>> '{}')"),
+	d.HasElement:          d.Call("CASE WHEN jsonb_typeof({0}) = 'array'\nTHEN [1] IN (SELECT jsonb_array_elements_text({0})) IS TRUE END"),
 }

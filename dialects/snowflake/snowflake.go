@@ -11,7 +11,7 @@ import (
 // Dialect is Snowflake.
 var Dialect = &d.Dialect{
 	Name:      "snowflake",
-	Spellings: d.Standard(aggregates, times, scalars, hooks, formats),
+	Spellings: d.Standard(aggregates, times, scalars, hooks, formats, nested),
 	QuoteText: func(text string) string { return d.EncloseEscaped("'", text) },
 	QuoteName: d.DoubleQuote,
 	Fold:      strings.ToUpper,
@@ -81,4 +81,16 @@ var formats = d.Spellings{
 	// The cast gets the usual form: with seconds, and with no space before the offset.
 	d.InstantOfText: d.Call("TRY_CAST(LEFT({0}, 16) || IFF(SUBSTR({0}, 17, 1) = ':', '', ':00')\n|| REPLACE(REPLACE(SUBSTR({0}, 17), ' ', ''), 'UTC', 'Z') AS TIMESTAMP_TZ)"),
 	d.LocalOfText:   fromMicros("DATE_PART(EPOCH_MICROSECOND, CONVERT_TIMEZONE({1}, 'UTC', TRY_CAST({0} AS TIMESTAMP_NTZ)))"),
+}
+
+var nested = d.Spellings{
+	d.DocumentOf:            d.Call("CAST({0} AS VARIANT)"),
+	d.AsDocument("variant"): d.Call("[0]"),
+	d.DocumentOfText:        d.Call("PARSE_JSON(NULLIF({0}, ''))"),
+	d.Member:                d.Call("[0][{1}]"),
+	d.DocumentText:          d.Call("CAST({0} AS VARCHAR)"),
+	// The element may be a string, or the number or boolean that is written so.
+	d.HasElement: d.Call("CASE WHEN IS_ARRAY({0}) THEN COALESCE(ARRAY_CONTAINS(TO_VARIANT({1}), CAST({0} AS ARRAY))\n" +
+		"OR (TRY_PARSE_JSON({1}) IS NOT NULL AND ARRAY_CONTAINS(TRY_PARSE_JSON({1}), CAST({0} AS ARRAY))), FALSE) END"),
+	d.DoubleOfText: d.Call("TRY_CAST({0} AS DOUBLE)"),
 }

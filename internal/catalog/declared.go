@@ -124,6 +124,9 @@ func named(table *checks.Table, dialect *d.Dialect, columns []d.Column) (*d.Rela
 		}
 	}
 	switch {
+	case table.Query != "":
+		relation = dialect.OfQuery(table.Query)
+		relation.Columns = columns
 	case table.File != "" && dialect == duckdb.Dialect:
 		relation.From = dialect.QuoteText(table.File)
 	case table.File != "":

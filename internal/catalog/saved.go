@@ -47,6 +47,9 @@ type savedColumn struct {
 
 func identity(table *checks.Table) string {
 	of := cmp.Or(table.File, table.Source+": "+table.Name)
+	if table.Query != "" {
+		of += d.QueryName(table.Query)
+	}
 	if table.Final != nil {
 		of += fmt.Sprintf(", final: %t", *table.Final)
 	}
@@ -117,7 +120,7 @@ func Save(ctx context.Context, sources fetch.Sources, tables []*checks.Table, no
 
 func entryOf(table *checks.Table, relation *d.Relation) savedTable {
 	entry := savedTable{Of: identity(table), Dialect: relation.Dialect.Name, MaySkip: relation.MaySkip, KnowsCount: relation.KnowsCount}
-	if table.File == "" { // A file's reader holds this machine's path.
+	if table.Name != "" { // A file's reader holds this machine's path.
 		entry.From = relation.From
 	}
 	for _, column := range relation.Columns {

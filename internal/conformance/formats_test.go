@@ -121,10 +121,21 @@ func TestAValueThatIsNoTimeIsAnError(t *testing.T) {
 	})
 }
 
+func TestTheNewestTextIsFoundHoweverOld(t *testing.T) {
+	forEachEngine(t, func(t *testing.T, e engine) {
+		values := []string{"2025-01-02T01:00:00+09:00", "2025-01-01T20:00:00Z"}
+		result := run(t, e.oneColumn(t, d.String, values, []string{"time_format: iso"}, "rule: freshness, field: ts, max_age: 1h"))[0]
+		assert.Contains(t, result.Message, "2025-01-01 20:00:00 UTC")
+	})
+}
+
 func TestAFieldWithNoFormatNamesTheLikelyOne(t *testing.T) {
 	forEachEngine(t, func(t *testing.T, e engine) {
 		report, err := e.oneColumn(t, d.Integer, []string{"1774828800000"}, nil, lastTwoDays).Run(t.Context(), checks.Selector{}, april)
 		require.NoError(t, err)
 		assert.Contains(t, report.Results[0].Message, "time_format: unix_ms")
+
+		mistaken := run(t, e.oneColumn(t, d.Integer, []string{"1774828800"}, []string{"time_format: unix_ms"}, lastTwoDays))[0]
+		assert.Regexp(t, "time_format: unix$", mistaken.Message)
 	})
 }

@@ -64,6 +64,9 @@ func (t *Table) Ask(ctx context.Context, questions ...compiler.Question) []Reply
 			switch {
 			case err == nil:
 				replyTo[probe].Answer = answers[i]
+				if wider := probe.Wider(answers[i]); wider != nil {
+					queue, replyTo[wider] = append(queue, compiler.Plan(wider)...), replyTo[probe]
+				}
 			case len(statement.Probes) > 1 && mayBeOneQuestionsFault(ctx, err):
 				queue = append(queue, compiler.Plan(probe)...)
 			default:
@@ -99,7 +102,7 @@ func (t *Table) execute(ctx context.Context, statement compiler.Statement) (answ
 	}
 	message := err.Error() + checks.Private(err)
 	if fault := dialects.NotATime(message); fault != "" {
-		return nil, checks.Lasting(errors.New(fault + "; " + t.timeAdvice(fault)))
+		return nil, t.notATime(ctx, fault, statement.Probes)
 	}
 	if strings.Contains(message, compiler.NotWhole) {
 		return nil, checks.Lasting(errors.New(compiler.NotWhole))

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -88,6 +89,21 @@ func (w *Warehouse) Close() error {
 // Describe looks up all the tables at once, and answers in the same order.
 // A missing table is that table's error, and a dead server is every table's.
 func (w *Warehouse) Describe(ctx context.Context, lookups []Lookup) []Described {
+	named := w.describeNamed(ctx, slices.DeleteFunc(slices.Clone(lookups), func(l Lookup) bool { return l.Table.Query != "" }))
+	described := make([]Described, len(lookups))
+	var queries sync.WaitGroup
+	for i, lookup := range lookups {
+		if lookup.Table.Query == "" {
+			described[i], named = named[0], named[1:]
+		} else {
+			queries.Go(func() { described[i] = w.describeQuery(ctx, lookup.Table) })
+		}
+	}
+	queries.Wait()
+	return described
+}
+
+func (w *Warehouse) describeNamed(ctx context.Context, lookups []Lookup) []Described {
 	if len(lookups) == 0 {
 		return nil
 	}

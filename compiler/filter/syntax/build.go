@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -18,8 +19,8 @@ func operation(offset int, name, written string, args ...*Node) *Node {
 		return branch(Call, first.Offset, operators.NotEquals, first.Written, first.Args...)
 	case name == operators.LogicalNot && first.calls(operators.NotEquals):
 		return branch(Call, first.Offset, operators.Equals, first.Written, first.Args...)
-	case name == operators.In && args[1].Kind != List:
-		return invalid(offset, args, `in needs a list in square brackets, such as ["a", "b"]`)
+	case name == operators.In && args[1].Kind != List && !args[1].isColumn():
+		return invalid(offset, args, `in needs a list in square brackets, such as ["a", "b"], or a column of arrays`)
 	case name == operators.LogicalAnd || name == operators.LogicalOr:
 		var flat []*Node
 		for _, arg := range args {
@@ -42,6 +43,25 @@ func function(offset int, name, written string, args ...*Node) *Node {
 }
 
 func (n *Node) calls(name string) bool { return n.Kind == Call && n.Text == name }
+
+func (n *Node) isColumn() bool { return n.Kind == Name || n.Kind == QuotedName || n.Kind == RowKey }
+
+var plainKey = regexp.MustCompile(`^\w+$`)
+
+// member names a key inside a column as a config's field would.
+func member(column *Node, key string) *Node {
+	quoted := func(name string, isExact bool) string {
+		if !isExact && plainKey.MatchString(name) {
+			return name
+		}
+		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	}
+	path := column.Text
+	if column.Kind != Name {
+		path = quoted(path, column.Kind == QuotedName)
+	}
+	return leaf(Name, column.Offset, path+"."+quoted(key, false))
+}
 
 // number reads digits with an optional point and exponent.
 func number(offset int, text string) *Node {

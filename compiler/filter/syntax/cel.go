@@ -103,7 +103,10 @@ func (t celTree) node(e ast.Expr) *Node {
 		if e.AsSelect().Operand().AsIdent() == "row" {
 			return leaf(RowKey, offset+1, e.AsSelect().FieldName())
 		}
-		return invalid(offset, nil, `a filter cannot look inside a column; write row["a.b"] for a name with a dot, and x.f() to call a function`)
+		if column := t.node(e.AsSelect().Operand()); column.isColumn() {
+			return member(column, e.AsSelect().FieldName())
+		}
+		return invalid(offset, nil, "only a column has keys; write x.f() to call a function")
 	default:
 		return invalid(offset, nil, "a filter cannot hold a map or a message")
 	}
@@ -141,7 +144,10 @@ func (t celTree) call(offset int, call ast.CallExpr) *Node {
 		if args[0].Kind == Name && args[0].Text == "row" && args[1].Kind == String {
 			return leaf(RowKey, args[1].Offset, args[1].Text)
 		}
-		return invalid(offset, nil, `square brackets after a name are only for row["column name"]`)
+		if args[0].isColumn() && args[1].Kind == String {
+			return member(args[0], args[1].Text)
+		}
+		return invalid(offset, nil, `square brackets after a name are only for row["column name"] and column["key"]`)
 	}
 	if name == operators.Conditional {
 		return branch(Call, offset, name, "? :", args...)

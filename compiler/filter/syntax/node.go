@@ -25,7 +25,7 @@ const (
 	Integer                // Number
 	Fraction               // Number, written with a point or an exponent
 	String                 // Text
-	Name                   // a bare column name
+	Name                   // a bare column name, or a path into a column
 	QuotedName             // SQL's "name"
 	RowKey                 // CEL's row["name"]
 	Now                    // the time that a run judges

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/google/cel-go/common/operators"
 )
 
 // Tree is a filter that has been read. Its Root may hold Invalid nodes.
@@ -104,6 +106,9 @@ func betraysSQL(n *Node) bool {
 	case Name:
 		return slices.Contains(sqlConstants, strings.ToUpper(n.Text))
 	case Call:
+		if n.Text == operators.In { // x in (y) is a list of one
+			return n.Args[1].Kind != List
+		}
 		// "Unit Price" > 5 and coalesce("Unit Price", x) are about a column.
 		return len(n.Args) == 2 && (n.Args[0].Kind == String && (n.Text == "coalesce" || n.Args[1].Number != nil) ||
 			n.Args[1].Kind == String && n.Args[0].Number != nil)

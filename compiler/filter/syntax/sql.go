@@ -162,7 +162,12 @@ var sqlComparisons = map[string]string{
 func (p *sqlParser) predicate() *Node {
 	left := p.sum()
 	if operator := sqlComparisons[p.peek().key]; operator != "" {
-		return p.take().compare(operator, left, p.sum())
+		t := p.take()
+		if operator == operators.Equals && p.peek().key == "ANY" && p.tokens[p.at+1].key == "(" {
+			p.take()
+			return t.apply(operators.In, left, p.primary())
+		}
+		return t.compare(operator, left, p.sum())
 	}
 	negated := p.accept("NOT")
 	switch t := p.peek(); {

@@ -35,7 +35,7 @@ func (p *sqlParser) primary() *Node {
 	case t.kind == stringToken:
 		return leaf(String, t.offset, t.text)
 	case t.kind == nameToken:
-		return leaf(QuotedName, t.offset, t.text)
+		return p.path(leaf(QuotedName, t.offset, t.text))
 	case t.kind == wordToken && !slices.Contains(sqlReserved, t.key):
 		return p.word(t)
 	case t.key == "(":
@@ -69,13 +69,22 @@ func (p *sqlParser) word(t token) *Node {
 			return t.call(sqlTypes[t.key], p.primary())
 		}
 	}
-	switch next.key {
-	case "(":
+	if next.key == "(" {
 		return p.function(t)
-	case ".":
-		return p.fail(t, `write the column's name alone, without its table; a name with a dot needs double quotes`)
 	}
-	return leaf(Name, t.offset, t.text)
+	return p.path(leaf(Name, t.offset, t.text))
+}
+
+// path reads the keys that follow a column's name.
+func (p *sqlParser) path(column *Node) *Node {
+	for p.accept(".") {
+		key := p.take()
+		if key.kind != wordToken && key.kind != nameToken {
+			return p.unexpected(key, "a key")
+		}
+		column = member(column, key.text)
+	}
+	return column
 }
 
 func (p *sqlParser) clock(t token) *Node {

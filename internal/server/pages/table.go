@@ -111,7 +111,7 @@ func (s Site) CountedChart(ctx context.Context, key string, query url.Values) (P
 	}
 	// A new result suggests new rows, so it makes another question too.
 	question := fmt.Sprintln(checks.Entry(check), f.First, f.Last, cmp.Or(latest, &store.Result{}).ID,
-		table.Source, table.Name, table.File, table.Zone, table.CountField, table.TrackVolume, table.Reading())
+		table.Source, table.Name, table.Query, table.File, table.Zone, table.CountField, table.TrackVolume, table.Reading())
 	replay := s.Counts.get(ctx, question, s.Now, func(ctx context.Context) backtest.History { return s.replay(ctx, f, check)[check] })
 	drawn, err = s.countedFigure(ctx, f, drawn, replay)
 	return Page{"figure", drawn}, err

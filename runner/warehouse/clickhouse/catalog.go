@@ -53,6 +53,11 @@ func (c *conn) Describe(ctx context.Context, lookups []engine.Lookup) ([]engine.
 	}), nil
 }
 
+func (c *conn) Columns(ctx context.Context, from string) ([]dialects.Column, error) {
+	rows, err := c.Query(ctx, "DESCRIBE (SELECT * FROM "+from+")")
+	return engine.ColumnsOf(clickhouse.Dialect, engine.Texts(rows)), err
+}
+
 // readCatalog returns a catalog whose schemas are databases, and whose kinds are table engines.
 func readCatalog(rows [][]any) *engine.Catalog {
 	found, leadingKeys := engine.NewCatalog(clickhouse.Dialect, ""), map[*engine.Table]string{}

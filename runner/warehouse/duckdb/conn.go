@@ -135,6 +135,11 @@ func (c *conn) Describe(ctx context.Context, lookups []engine.Lookup) ([]engine.
 	}), nil
 }
 
+func (c *conn) Columns(ctx context.Context, from string) ([]dialects.Column, error) {
+	rows, err := c.Query(ctx, "DESCRIBE SELECT * FROM "+from)
+	return engine.ColumnsOf(duckdb.Dialect, engine.Texts(rows)), err
+}
+
 func (c *conn) describeFiles(ctx context.Context, lookups []engine.Lookup) ([]engine.Described, error) {
 	described := make([]engine.Described, len(lookups))
 	var group errgroup.Group

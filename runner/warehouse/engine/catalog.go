@@ -127,3 +127,12 @@ func DescribeEach(lookups []Lookup, describe func(Name, *checks.Table) (*dialect
 	}
 	return described
 }
+
+// ColumnsOf reads rows that begin with a column's name and its type.
+func ColumnsOf(d *dialects.Dialect, rows [][]string) []dialects.Column {
+	table := Table{Relation: dialects.Relation{Dialect: d}}
+	for _, row := range rows {
+		table.AddColumn(row[0], row[1])
+	}
+	return table.Columns
+}

@@ -37,6 +37,8 @@ type Engine struct {
 type Conn interface {
 	// Describe answers for each table, in order. Its error is that of all of them.
 	Describe(ctx context.Context, lookups []Lookup) ([]Described, error)
+	// Columns describes SQL that stands in a FROM, and reads none of its rows.
+	Columns(ctx context.Context, from string) ([]dialects.Column, error)
 	// Query returns values as Pool.Query does.
 	Query(ctx context.Context, sql string) ([][]any, error)
 	Close() error

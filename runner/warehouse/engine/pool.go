@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -45,6 +46,22 @@ func (p Pool) QueryThen(ctx context.Context, statement string, after func(*sql.C
 	}
 	all, err := scanRows(rows)
 	return all, markLost(err)
+}
+
+// ColumnTypes returns what the driver says of a statement's columns.
+func (p Pool) ColumnTypes(ctx context.Context, statement string) ([]*sql.ColumnType, error) {
+	conn, err := p.connection(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	rows, err := conn.QueryContext(ctx, statement)
+	if err != nil {
+		return nil, markLost(err)
+	}
+	defer rows.Close()
+	types, err := rows.ColumnTypes()
+	return types, cmp.Or(err, rows.Err())
 }
 
 var errCrowded = fmt.Errorf("too many connections: %w", ErrConnect)

@@ -147,10 +147,39 @@ func rivalHeader(records []record, at int, separator rune) int {
 			return r.line
 		}
 	}
+	if words == len(below) {
+		if line := headerBelowTitle(header, below); line > 0 {
+			return line
+		}
+	}
 	if len(records) <= maxTitleLines && len(below) > 0 && couldHeadNoRows(records[at:], separator) {
 		return below[len(below)-1].line
 	}
 	return 0
+}
+
+// headerBelowTitle returns, in a table of nothing but text, the line of a record that is more like a header than
+// the one above it, or 0. That is the only one with a usual column name, or the one below a cell that was
+// merged across the table or that says who exported it.
+func headerBelowTitle(header record, below []record) int {
+	if len(below) == 0 || header.hasUsualName() {
+		return 0
+	}
+	names := header.names()
+	if len(names) > 1 && (len(slices.Compact(slices.Clone(names))) == 1 || slices.ContainsFunc(names, whole(usualStamp).MatchString)) {
+		return below[0].line
+	}
+	i := slices.IndexFunc(below, record.hasUsualName)
+	if i < 0 || i >= maxUnitRows || below[i].filled() < header.filled() || slices.ContainsFunc(below[i+1:], record.hasUsualName) {
+		return 0
+	}
+	return below[i].line
+}
+
+const usualStamp = `(?:generated|exported|printed|downloaded)(?::| (?:by|on|at|from|with)) +\S.*`
+
+func (r record) hasUsualName() bool {
+	return slices.ContainsFunc(r.names(), whole(`(?:\w+[_ ])?(?:id|name|date|timestamp|amount)|\w+_(?:at|time)|ts|time`).MatchString)
 }
 
 // couldHeadNoRows reports whether the last of a file's records is more like a header than the first.
@@ -160,10 +189,9 @@ func couldHeadNoRows(records []record, separator rune) bool {
 		return false
 	}
 	others := strings.ReplaceAll(separators, string(separator), "")
-	usualName := whole(`(?:\w+[_ ])?(?:id|name|date|timestamp|amount)|\w+_(?:at|time)|ts|time`).MatchString
 	fullest := !slices.ContainsFunc(records[:len(records)-1], func(r record) bool { return r.filled() >= last.filled() })
 	return fullest || (len(header.cells) == 1 && strings.ContainsAny(last.cells[0], others)) ||
-		(slices.ContainsFunc(last.names(), usualName) && !slices.ContainsFunc(header.names(), usualName))
+		(last.hasUsualName() && !header.hasUsualName())
 }
 
 // tableShape returns the table's width, which is the greatest that two records share or else the first

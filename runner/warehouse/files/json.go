@@ -103,7 +103,9 @@ func (s *fileSet) checkRecords(f *file, found jsonFile, text io.Reader) error {
 	case found.hasOthers:
 		return errors.New("a record is not an object; a JSON file holds one object on each line, or one array of objects")
 	case isArray || f.columns == nil ||
-		slices.ContainsFunc(s.namedColumns(f), func(name string) bool { return indexOf(f.columns, name) >= 0 }):
+		slices.ContainsFunc(s.namedColumns(f), func(name string) bool {
+			return slices.ContainsFunc(f.columns, func(key string) bool { return isNamed(key, name) || holds(key, name) })
+		}):
 		return nil
 	}
 	hasOwnKey := slices.ContainsFunc(f.columns, func(key string) bool { return !whole(replyKey).MatchString(key) })

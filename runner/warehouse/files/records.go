@@ -18,6 +18,7 @@ const (
 	// missingValue matches what people write in a column of numbers where they have none.
 	missingValue = `--?|[.?x]|#?n/?a|n\.a\.|\\N|null|nil|none|na[nt]|missing|unknown|tbd|[+-]?inf(?:inity)?`
 	usualUnit    = `\[.*\]|\(.*\)|-+|%|°[CF]|[kmµ]?[gmslwv]|cm|min|h|kwh|[hk]?pa|k?m/[sh]|usd|eur|gbp|utc|[$€£]`
+	usualType    = `text|string|varchar(?:\(\d+\))?`
 	usualTotal   = `(?:grand )?(?:totals?|sum):?`
 	usualFooter  = `\W*(?:(?:\w+ )?(?:generated|exported|created|printed|downloaded)(?::| (?:by|on|at|from|with)\b)|end of |page \d|` +
 		`\d[\d,.]* (?:rows?|records?|lines?)\b|(?:total )?(?:rows|records|row count|record count|source):).*`
@@ -60,11 +61,10 @@ func (s *fileSet) findRepeatedHeader(layouts []csvFile) error {
 	return nil
 }
 
-// checkUnits refuses a first row of words where the rows below have numbers or times, and a lone row of units.
+// checkUnits refuses a first row of words where the rows below have numbers or times, and one that is nothing but units.
 func (s *fileSet) checkUnits(f csvFile) error {
 	words := slices.IndexFunc(f.below[:min(len(f.below), maxUnitRows+1)], func(r record) bool { return slices.ContainsFunc(r.cells, isAmount) })
-	alone := words < 0 && len(f.below) == 1 &&
-		!slices.ContainsFunc(f.below[0].names(), func(cell string) bool { return !whole(usualUnit).MatchString(cell) })
+	alone := words < 0 && len(f.below) > 0 && isOnlyUnits(f.below)
 	if words < 1 && !alone {
 		return nil
 	}
@@ -80,6 +80,19 @@ func (s *fileSet) checkUnits(f csvFile) error {
 			"or if it is a record, declare the column %q as string under the table's columns", f.name, f.below[0].line, name)
 	}
 	return nil
+}
+
+// isOnlyUnits reports whether each cell of the first record is a unit or a type, and none below it is.
+// Above other records, single letters prove nothing: M and L are also sizes.
+func isOnlyUnits(records []record) bool {
+	isUnit := whole(usualUnit + "|" + usualType).MatchString
+	for i := range records[0].cells {
+		cell := records[0].cell(i)
+		if cell != "" && (!isUnit(cell) || slices.ContainsFunc(records[1:], func(r record) bool { return isUnit(r.cell(i)) && r.cell(i) != "-" })) {
+			return false
+		}
+	}
+	return len(records) == 1 || slices.ContainsFunc(records[0].names(), func(cell string) bool { return len(cell) > 1 })
 }
 
 // isAmount is isValue, but lets a number have a sign such as $ or %.

@@ -88,6 +88,21 @@ func TestARowOfUnitsIsNoRecord(t *testing.T) {
 	}
 }
 
+func TestATableOfTextMayHaveATitleOrUnits(t *testing.T) {
+	f := newFolder(t)
+	const rows = "bob,Paris\nann,Rome\n"
+	for _, head := range []string{"Customers,All shops\nname,city\n", "Customers,Customers\nwho,city\n", "Customers,Exported by Eve\nwho,city\n"} {
+		f.refusesEitherWay("a.csv", head+rows, "", true, "the header could be line 1 or line 2")
+		assert.Len(t, f.values(declare(table("a.csv", "", ""), "city", "string"), "city"), 2)
+	}
+	for _, units := range []string{"(text),(text)\n", "string,string\n", "----,----\n", ",[name]\n"} {
+		f.refusesEitherWay("a.csv", "who,city\n"+units+rows, "", true, "line 2", "units")
+	}
+	for _, content := range []string{"who,city\n" + rows, "who,city\nid,text\nname,text\n" + rows, "who,city\n,M\nann,F\n", "who,city\n,(none)\nann,(none)\n"} {
+		assert.Len(t, f.values(table(f.write("a.csv", content), "", ""), "city"), strings.Count(content, "\n")-1, content)
+	}
+}
+
 func TestAFooterIsNoRecord(t *testing.T) {
 	f := newFolder(t)
 	const shops, ids = "shop,ts,n\nx,2026-04-13,1\ny,2026-04-13,2\n", "id;ts;n\r\n1;2026-04-13;1\r\n2;2026-04-13;2\r\n"

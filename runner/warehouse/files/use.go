@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/compiler/filter"
 	"github.com/rowcall/rowcall/dialects"
 )
 
@@ -53,6 +54,9 @@ func (s *fileSet) useOf(column string) use {
 			u.testedAsNumber = u.testedAsNumber || c.Type == dialects.Float
 		}
 	}
+	if slices.ContainsFunc(s.named(), func(written string) bool { return holds(column, written) }) {
+		u.read, u.testedAsText = true, true
+	}
 	if u.read {
 		u.need = used
 	} else if survey {
@@ -80,6 +84,17 @@ func (s *fileSet) useOf(column string) use {
 	}
 	u.need = used
 	return u
+}
+
+// named lists all that queries read, as the config names it.
+func (s *fileSet) named() []string {
+	return slices.Concat(s.required(), s.use.Columns, mapped(s.filtered, func(c filter.Column) string { return c.Name }))
+}
+
+// holds reports whether a name in the config is a path into a column.
+func holds(column, written string) bool {
+	outer, _, isPath := strings.Cut(written, ".")
+	return isPath && isNamed(column, outer)
 }
 
 func (u *use) declare(name string) {

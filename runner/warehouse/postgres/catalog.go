@@ -2,6 +2,8 @@ package postgres
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/dialects"
@@ -72,6 +74,29 @@ func (c *conn) Describe(ctx context.Context, lookups []engine.Lookup) ([]engine.
 		table.From, table.MaySkip = found.Dialect.Qualify(table.Schema, table.Name), table.Kind != "heap"
 		return &table.Relation, err
 	}), nil
+}
+
+// Columns makes one row of NULLs, and asks it for its names and then for their types. COALESCE gives a domain's base type.
+func (c *conn) Columns(ctx context.Context, from string) ([]dialects.Column, error) {
+	nulls := "(SELECT empty.* FROM (SELECT) AS one LEFT JOIN (SELECT * FROM " + from + " LIMIT 0) AS empty ON true) AS rowcall_nulls"
+	names, err := c.Query(ctx, "SELECT json_object_keys(row_to_json(rowcall_nulls)) FROM "+nulls)
+	if err != nil || len(names) == 0 {
+		return nil, err
+	}
+	var aliases, types []string // by position, since two may have one name
+	for i, name := range engine.Texts(names) {
+		aliases = append(aliases, fmt.Sprint("c", i))
+		types = append(types, fmt.Sprintf("(%d, %s, pg_typeof(COALESCE(c%[1]d, NULL)))", i, postgres.Dialect.QuoteText(name[0])))
+	}
+	rows, err := c.Query(ctx, fmt.Sprintf("SELECT name, kind::text, (SELECT typtype = 'e' FROM pg_type WHERE oid = kind) "+
+		"FROM %s (%s), LATERAL (VALUES %s) AS types (place, name, kind) ORDER BY place", nulls, strings.Join(aliases, ", "), strings.Join(types, ", ")))
+	columns := engine.ColumnsOf(postgres.Dialect, engine.Texts(rows))
+	for i, row := range rows {
+		if row[2] == "true" {
+			columns[i].Type = dialects.Enum
+		}
+	}
+	return columns, err
 }
 
 func readCatalog(rows [][]any) *engine.Catalog {

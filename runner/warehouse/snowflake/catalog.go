@@ -49,6 +49,16 @@ func (c conn) Describe(ctx context.Context, lookups []engine.Lookup) ([]engine.D
 	return described, ctx.Err()
 }
 
+func (c conn) Columns(ctx context.Context, from string) ([]dialects.Column, error) {
+	types, err := c.ColumnTypes(ctx, "SELECT * FROM "+from+" LIMIT 0")
+	var rows [][]string
+	for _, column := range types {
+		precision, scale, _ := column.DecimalSize()
+		rows = append(rows, []string{column.Name(), spelled(column.DatabaseTypeName(), precision, scale)})
+	}
+	return engine.ColumnsOf(snowflake.Dialect, rows), refusalOf(err)
+}
+
 func (f *finder) describe(ctx context.Context, name engine.Name) (*dialects.Relation, error) {
 	database := cmp.Or(snowflake.Dialect.Exact(name.Database), f.database)
 	if database == "" {
@@ -160,11 +170,15 @@ func sqlType(shown string) (string, error) {
 		Precision, Scale json.Number
 	}
 	err := json.Unmarshal([]byte(shown), &native)
-	switch native.Type {
+	return spelled(native.Type, native.Precision, native.Scale), err
+}
+
+func spelled(name string, precision, scale any) string {
+	switch name {
 	case "FIXED":
-		return fmt.Sprintf("NUMBER(%s,%s)", native.Precision, native.Scale), err
+		return fmt.Sprintf("NUMBER(%v,%v)", precision, scale)
 	case "REAL":
-		return "FLOAT", err
+		return "FLOAT"
 	}
-	return native.Type, err
+	return name
 }

@@ -65,19 +65,24 @@ func open(s *engine.Settings) (engine.Conn, error) {
 
 func (c conn) Query(ctx context.Context, sql string) ([][]any, error) {
 	rows, err := c.Pool.Query(ctx, sql)
+	return rows, refusalOf(err)
+}
+
+// refusalOf returns any other error as it is.
+func refusalOf(err error) error {
 	refusal, ok := errors.AsType[*gosnowflake.SnowflakeError](err)
 	if !ok {
-		return rows, err
+		return err
 	}
 	// The 90000s tell of the session, and the 100000s of running on rows. The driver's own errors have no SQLSTATE.
 	switch onRows, onSession := refusal.Number/100_000 == 1, refusal.Number/10_000 == 9; {
 	case refusal.Number == 630: // the statement's time-out, or the queue's
-		return nil, engine.Mark(engine.ErrTimeout, err)
+		return engine.Mark(engine.ErrTimeout, err)
 	case !onRows && (onSession || refusal.SQLState == "" || engine.IsAboutSession(refusal.SQLState)):
-		return nil, refusal
+		return refusal
 	}
 	code := fmt.Sprintf("error %06d, SQLSTATE %s", refusal.Number, refusal.SQLState)
-	return nil, engine.Withheld(pqerror.Code(refusal.SQLState).Name(), code, refusal) // the standard names these states
+	return engine.Withheld(pqerror.Code(refusal.SQLState).Name(), code, refusal) // the standard names these states
 }
 
 func driverConfig(s *engine.Settings) (*gosnowflake.Config, error) {
