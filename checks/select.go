@@ -20,6 +20,12 @@ func admits[T comparable](wanted []T, has ...T) bool {
 	return len(wanted) == 0 || slices.ContainsFunc(has, func(name T) bool { return slices.Contains(wanted, name) })
 }
 
+// ErrNoCheck and ErrNoTable mean that a command has nothing to work on. They wrap Diagnostics.
+var (
+	ErrNoCheck = fmt.Errorf("%w", Diagnostics{{Message: "the config has no active check, so nothing would be checked"}})
+	ErrNoTable = fmt.Errorf("%w", Diagnostics{{Message: "the config has no table"}})
+)
+
 // Select returns the active checks that match, in config order. It is an error, of type Diagnostics,
 // if an entry of the selector, or the selector as a whole, matches no active check; ErrElsewhere if they all run elsewhere.
 func (c *Config) Select(s Selector) ([]*Check, error) {
@@ -50,7 +56,10 @@ func (c *Config) Select(s Selector) ([]*Check, error) {
 	if len(selected) == 0 && c.Elsewhere(s) {
 		return nil, ErrElsewhere
 	}
-	if len(selected) == 0 && !s.IsEmpty() {
+	if len(selected) == 0 && s.IsEmpty() {
+		return nil, ErrNoCheck
+	}
+	if len(selected) == 0 {
 		return nil, Diagnostics{{Message: "no active check matches the tables, checks and tags together"}}
 	}
 	return selected, nil

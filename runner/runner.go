@@ -140,7 +140,7 @@ func (r *Runner) tasks(selector checks.Selector, health map[string]store.TableHe
 	case r.Config.Elsewhere(selector):
 		return nil, checks.ErrElsewhere
 	}
-	return nil, checks.Diagnostics{{Message: "the config has no active check, so a run would check nothing"}}
+	return nil, checks.ErrNoCheck
 }
 
 // RunEach evaluates those of the given checks that run in its Environment, and stores each table as soon as it is done.

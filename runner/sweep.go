@@ -48,6 +48,9 @@ func (r *Runner) Sweep(ctx context.Context, selector checks.Selector, clock time
 	if err != nil {
 		return nil, err
 	}
+	if len(tables) == 0 {
+		return nil, checks.ErrNoTable
+	}
 	for _, table := range tables {
 		if table.IsElsewhere() {
 			s.settled[table.Key] = SweptTable{State: Elsewhere}

@@ -27,6 +27,7 @@ A draft is replayed if --check names it.`,
 	selector, timeout, format := selectorFlags(cmd), timeoutFlag(cmd), formatFlag(cmd)
 	from := dayFlag(cmd, "from", "the first `day` (default: 90 days up to --to)")
 	to := dayFlag(cmd, "to", "the last `day` (default yesterday)")
+	all := cmd.Flags().Bool("all", false, "show the calendar of each check, and not only of those that fired")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return a.withStore(cmd.Context(), store.OpenExisting, func(r *runner.Runner) error {
 			activateDrafts(r.Config, selector.Checks)
@@ -45,7 +46,7 @@ A draft is replayed if --check names it.`,
 			if err != nil {
 				return err
 			}
-			return worst(a.explain(a.print(*format, report, func(p *output.Printer) { p.Backtest(report.Results) })), a.conclude(report, false))
+			return worst(a.explain(a.print(*format, report, func(p *output.Printer) { p.Backtest(report.Results, days, *all) })), a.conclude(report, false))
 		})
 	}
 	return cmd

@@ -33,7 +33,7 @@ or else from the source. With --at the output is the same every time.`,
 		if err != nil {
 			return err
 		}
-		config, err := a.loadToCheck()
+		config, err := a.loadToCheck(ownChecks)
 		if err != nil {
 			return err
 		}

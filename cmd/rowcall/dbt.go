@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -13,60 +12,36 @@ import (
 	"github.com/rowcall/rowcall/internal/english"
 )
 
-// dbtFlags says where a dbt project's parts are.
-type dbtFlags struct {
-	dbt.Options
-	cmd *cobra.Command
+// dbtFlags lets every command be told where a dbt project's parts are.
+func (a *app) dbtFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.dbt.Dir, "dbt", "", "take the connection, and more checks, from the dbt project in this `folder`")
+	flags.StringVar(&a.dbt.Target, "target", "", "the `name` of the dbt target to read (default: the last invocation's, DBT_TARGET, or the profile's)")
+	flags.StringVar(&a.dbt.ProfilesDir, "profiles-dir", "", "the `folder` of dbt's profiles.yml")
+	flags.StringVar(&a.dbt.TargetPath, "target-path", "", "the `folder` of dbt's manifest.json, from the project")
 }
 
-func projectFlags(cmd *cobra.Command) *dbtFlags {
-	flags := &dbtFlags{cmd: cmd}
-	cmd.Flags().StringVar(&flags.Target, "target", "", "the `name` of the dbt target to read (default: the last invocation's, DBT_TARGET, or the profile's)")
-	cmd.Flags().StringVar(&flags.ProfilesDir, "profiles-dir", "", "the `folder` of dbt's profiles.yml")
-	cmd.Flags().StringVar(&flags.TargetPath, "target-path", "", "the `folder` of dbt's manifest.json, from the project")
-	return flags
+func needsProject(flag string) error {
+	return fmt.Errorf("--%s needs a dbt project, as in --dbt PROJECT_DIR", flag)
 }
 
-// dbtFlag adds --dbt and its companions to a command that works without them too.
-func dbtFlag(cmd *cobra.Command, usage string) *dbtFlags {
-	flags := projectFlags(cmd)
-	cmd.Flags().StringVar(&flags.Dir, "dbt", "", usage)
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		for _, name := range []string{"dbt", "target", "profiles-dir", "target-path", "max-build-age", "allow-no-checks"} {
-			if flags.Dir == "" && cmd.Flags().Changed(name) {
-				return fmt.Errorf("--%s needs a dbt project, as in --dbt PROJECT_DIR", name)
-			}
+// withoutProject refuses the flags that mean nothing where no dbt project is read.
+func (a *app) withoutProject() error {
+	for flag, value := range map[string]string{"target": a.dbt.Target, "profiles-dir": a.dbt.ProfilesDir, "target-path": a.dbt.TargetPath} {
+		if value != "" {
+			return needsProject(flag)
 		}
-		return nil
 	}
-	return flags
+	return nil
 }
 
-// openProject also makes the target the environment, unless one is named.
-func (a *app) openProject(flags *dbtFlags) (*dbt.Project, error) {
-	options := flags.Options
-	if options.Env = a.env; flags.cmd.Flags().Changed("config") {
-		options.Config = a.configPath
-	}
-	project, err := dbt.Open(options)
+// openProject opens the project of --dbt, which must be up to date. Its target is the environment, unless one is named.
+func (a *app) openProject() (*dbt.Project, error) {
+	project, err := dbt.Open(a.dbt)
 	if err == nil {
 		a.environment = cmp.Or(a.environment, project.Target)
 	}
 	return project, err
-}
-
-// loadBesideDBT reads a project's config, with its connection and meta.rowcall if dbt's files give them.
-func (a *app) loadBesideDBT(path string) (*checks.Config, error) {
-	project, unread := dbt.Open(dbt.Options{Dir: filepath.Dir(path), Env: a.env})
-	if unread == nil && filepath.Clean(project.Config.Path) == filepath.Clean(path) {
-		a.env = project.Env
-		return project.Config, nil
-	}
-	loader, err := checks.LoadWithSource(path, &checks.Source{Name: "dbt"})
-	if err == nil && unread != nil {
-		a.log("rowcall: going on without meta.rowcall and dbt's connection: %s", unread)
-	}
-	return loader.Config, err
 }
 
 // explainDBT prints what failed in dbt, if anything, and returns the least exit code that it calls for.
@@ -93,11 +68,10 @@ Commit the macros, and write them again when a check changes. The command reads 
   dbt parse --target prod && rowcall dbt --target prod`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	flags := projectFlags(cmd)
 	checkStale := cmd.Flags().Bool("check-stale", false, "write nothing, and exit 1 if the macros are out of date")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		flags.Dir = append(args, ".")[0]
-		project, err := a.openProject(flags)
+		a.dbt.Dir = append(args, cmp.Or(a.dbt.Dir, "."))[0]
+		project, err := a.openProject()
 		if err != nil {
 			return err
 		}

@@ -3,11 +3,18 @@
 package main
 
 import (
+	"bufio"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -122,5 +129,92 @@ func TestADiscardedAnomalyDoesNotHideABlockedLoad(t *testing.T) {
 func TestAModelThatNeededNoBuildIsChecked(t *testing.T) {
 	for _, status := range []string{"reused", "no-op"} {
 		assert.Contains(t, afterDBT(t).runAfter(exitOK, "--format json", "model.shop.orders: "+status), `"status": "pass"`)
+	}
+}
+
+// withMeta gives the model orders a check under meta.rowcall that fails, and adds a model that has no table.
+func (f *dbtFolder) withMeta() {
+	testenv.Exec(f.T, "duckdb:"+filepath.Join(f.dir, "shop.duckdb"), "ALTER TABLE orders ADD created_at DATE DEFAULT '2026-03-30'")
+	f.write("target/manifest.json", `{"metadata": {"adapter_type": "duckdb"}, "nodes": {
+		"model.shop.orders": {"unique_id": "model.shop.orders", "resource_type": "model", "relation_name": "shop.main.orders", "original_file_path": "models/schema.yml",
+			"meta": {"rowcall": {"checks": [{"id": "in-meta", "rule": "volumetric", "field": "created_at", "comparison": "absolute_value", "min": 5}]}}},
+		"model.shop.refunds": {"unique_id": "model.shop.refunds", "resource_type": "model", "relation_name": "shop.main.refunds", "meta": {"rowcall": {"infer_checks": true}}},
+		"model.shop.inline": {"unique_id": "model.shop.inline", "resource_type": "model", "config": {"materialized": "ephemeral"}, "meta": {"rowcall": {"infer_checks": true}}}}}`)
+}
+
+func TestEveryCommandSeesMeta(t *testing.T) {
+	for _, config := range []string{"", "sources: {own: 'duckdb:shop.duckdb'}\ntables: {own: {table: refunds}}", "tables: {own: {table: refunds}}"} {
+		f := afterDBT(t)
+		f.withMeta()
+		if f.write("rowcall.yaml", config); config == "" {
+			require.NoError(t, os.Remove(filepath.Join(f.dir, "rowcall.yaml")))
+		}
+		assert.Contains(t, f.exits(exitFailed, "backtest"), "1 check: 1 fired", config)
+		assert.Regexp(t, `measured orders.*\nmeasured refunds`, f.exits(exitOK, "sweep"))
+		assert.Contains(t, f.exits(exitOK, "suggest --table orders"), "orders:")
+		assert.Contains(t, f.exits(exitOK, "compile --dbt "+f.dir), "in-meta")
+		f.runAfter(exitFailed, "", "model.shop.orders: success")
+		assert.Contains(t, f.runAfter(exitOK, "--table refunds", "model.shop.refunds: success"), "still being learned")
+		assert.Contains(t, f.exits(exitOK, "anomalies accept 1"), "min: ")
+		f.exits(exitMistake, "backtest --target absent")
+	}
+}
+
+func TestAConfigThatStandsAloneKeepsItsWarehouse(t *testing.T) {
+	f := afterDBT(t)
+	f.withMeta()
+	testenv.Exec(t, "duckdb:"+filepath.Join(f.dir, "prod.duckdb"), "CREATE TABLE refunds AS FROM range(7)")
+	f.write("rowcall.yaml", "sources: {prod: 'duckdb:prod.duckdb'}\ntables: {refunds: {checks: [{rule: volumetric, comparison: absolute_value, min: 7}]}}")
+	assert.Regexp(t, `measured refunds · 7 rows\nmeasured orders · 1 row`, f.exits(exitOK, "sweep"))
+	assert.Contains(t, f.exits(exitOK, "run"), "1 check: 1 passed", "meta.rowcall is left to run --dbt")
+	f.exits(exitMistake, "run --target dev")
+}
+
+func TestSelectingNothingIsAMistake(t *testing.T) {
+	f := afterDBT(t)
+	require.NoError(t, os.Remove(filepath.Join(f.dir, "rowcall.yaml")))
+	for _, command := range []string{"run", "backtest", "sweep", "suggest", "compile", "schema"} {
+		assert.Empty(t, f.exits(exitMistake, command))
+	}
+}
+
+func TestServeRunsMetaAndDoesNotEditIt(t *testing.T) {
+	f := afterDBT(t)
+	f.withMeta()
+	require.NoError(t, os.Remove(filepath.Join(f.dir, "rowcall.yaml")))
+	token := strings.TrimSpace(f.exits(exitOK, "token create --name me --role author"))
+	ctx, interrupt := context.WithCancel(t.Context())
+	log, stderr := io.Pipe()
+	var serving sync.WaitGroup
+	defer serving.Wait()
+	defer interrupt()
+	serving.Go(func() {
+		assert.Equal(t, exitOK, f.execute(ctx, io.Discard, stderr, "serve --listen 127.0.0.1:0"))
+		_ = stderr.Close()
+	})
+	var said string
+	for lines := bufio.NewScanner(log); !strings.Contains(said, "check=in-meta status=fail") && lines.Scan(); {
+		said += lines.Text() + "\n"
+	}
+	go func() { _, _ = io.Copy(io.Discard, log) }()
+	address := regexp.MustCompile(`http://127\S+`).FindString(said)
+	require.NotEmpty(t, address, said)
+	for line, want := range map[string]int{
+		`PUT /api/quality-checks/in-meta {"severity":"warn"}`: http.StatusConflict,
+		`DELETE /api/quality-checks/in-meta `:                 http.StatusConflict,
+		`POST /api/quality-checks {"table":"orders"}`:         http.StatusConflict,
+		`PUT /api/tables/orders {"track_volume":false}`:       http.StatusConflict,
+		`GET /tables/orders?check=in-meta `:                   http.StatusOK,
+	} {
+		parts := strings.Split(line, " ")
+		request, err := http.NewRequest(parts[0], address+parts[1], strings.NewReader(parts[2]))
+		require.NoError(t, err)
+		request.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}}
+		response, err := http.DefaultTransport.RoundTrip(request)
+		require.NoError(t, err)
+		body, err := io.ReadAll(response.Body)
+		require.NoError(t, errors.Join(err, response.Body.Close()))
+		assert.Equal(t, want, response.StatusCode, line)
+		assert.Regexp(t, `meta.rowcall in \S+schema.yml`, string(body), line)
 	}
 }

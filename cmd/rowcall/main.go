@@ -19,6 +19,7 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/cmd/rowcall/output"
+	"github.com/rowcall/rowcall/internal/dbt"
 )
 
 // app is the process's surroundings and the flags that every command takes.
@@ -27,6 +28,8 @@ type app struct {
 	stdout, stderr io.Writer
 	configPath     string
 	environment    string // --env, ROWCALL_ENV, or dbt's target; it may be empty
+	dbt            dbt.Options
+	loaded         reading
 	// now is the clock: the system's, or ROWCALL_NOW, to the microsecond as in SQL and the store.
 	now func() time.Time
 }
@@ -59,7 +62,14 @@ Exit codes:
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
-		PersistentPreRunE: func(*cobra.Command, []string) error {
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			flags := cmd.Root().PersistentFlags()
+			if flags.Changed("dbt") && a.dbt.Dir == "" {
+				return needsProject("dbt")
+			}
+			if a.dbt.Env = a.env; flags.Changed("config") {
+				a.dbt.Config = a.configPath
+			}
 			fromVariable, _ := a.env("ROWCALL_ENV")
 			a.environment = cmp.Or(a.environment, fromVariable)
 			return a.setClock()
@@ -72,6 +82,7 @@ Exit codes:
 	})
 	root.PersistentFlags().StringVarP(&a.configPath, "config", "c", checks.FileName, "`path` of the config file, or of its folder")
 	root.PersistentFlags().StringVar(&a.environment, "env", "", "the `name` of the environment, such as prod (default: ROWCALL_ENV, or dbt's target)")
+	a.dbtFlags(root)
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title})
 		for _, command := range commands {

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/rowcall/rowcall/checks"
@@ -12,18 +15,117 @@ import (
 	"github.com/rowcall/rowcall/runner/store"
 )
 
-// load reads the config. If it has mistakes, those in its filters' syntax are reported with them.
-func (a *app) load() (*checks.Config, error) {
-	config, err := checks.Load(a.configPath)
+// need is what a command asks of the dbt project in which its config lies.
+type need int
+
+const (
+	// ownChecks takes the project only if the config cannot do without it, since run --dbt runs those of meta.rowcall.
+	ownChecks need = iota
+	allChecks
+	// onlyHistory takes all checks too, but can do without them and without a connection.
+	onlyHistory
+)
+
+// reading is a config as a command has it.
+type reading struct {
+	config *checks.Config
+	env    checks.Env // with the secrets of dbt's profile
+	target string     // of dbt, if the config's own tables are read through it
+	// unread is why the config lacks what dbt would add, and stale why that may be out of date.
+	unread, stale error
+}
+
+// read is the one way to a config: with the project of --dbt, or else with the one in the config's folder.
+// Without --dbt, a config that stands on its own keeps its sources, and only gains the tables of meta.rowcall.
+func (a *app) read(wanted need) (reading, error) {
+	options, alone := a.dbt, reading{env: a.dbt.Env}
+	if options.AllowStale = true; options.Dir == "" {
+		var err error
+		alone.config, err = withFilters(checks.Load(a.configPath))
+		path := checks.Locate(a.configPath)
+		if !dbt.IsProjectConfig(path) || err == nil && wanted == ownChecks {
+			return alone, cmp.Or(err, a.withoutProject())
+		}
+		if options.Dir, options.Config, options.OnlyMeta = filepath.Dir(path), path, err == nil; err != nil {
+			if alone.config, err = loadSourceless(path); err != nil {
+				return alone, err
+			}
+		}
+	}
+	project, err := dbt.Open(options)
+	if err == nil && options.OnlyMeta && len(project.Config.Tables) == len(alone.config.Tables) {
+		alone.stale = project.Stale
+		return alone, nil
+	}
+	if err == nil && wanted == allChecks {
+		err = project.Unusable()
+	}
+	if err != nil {
+		canDoWithout := wanted == onlyHistory || options.OnlyMeta && checks.MistakesIn(err) == nil && a.withoutProject() == nil
+		if alone.unread = err; alone.config == nil || !canDoWithout {
+			return alone, err
+		}
+		return alone, nil
+	}
+	found := reading{config: project.Config, env: project.Env, stale: project.Stale}
+	if !options.OnlyMeta {
+		found.target = project.Target
+	}
+	if wanted != onlyHistory {
+		found.config.Tables = slices.DeleteFunc(found.config.Tables, func(t *checks.Table) bool { return slices.Contains(project.Absent, t) })
+	}
+	return found, nil
+}
+
+// loadSourceless reads a config, which need not exist, whose tables may leave their source to dbt.
+func loadSourceless(path string) (*checks.Config, error) {
+	loader, err := checks.LoadWithSource(path, &checks.Source{Name: "dbt"})
+	return withFilters(loader.Config, err)
+}
+
+// withFilters reports, with a config's mistakes, those in its filters' syntax.
+func withFilters(config *checks.Config, err error) (*checks.Config, error) {
 	if mistakes := checks.MistakesIn(err); mistakes != nil {
-		return nil, append(mistakes, compiler.FilterSyntax(config.Active(checks.Selector{}))...).Sorted()
+		return config, append(mistakes, compiler.FilterSyntax(config.Active(checks.Selector{}))...).Sorted()
 	}
 	return config, err
 }
 
+// load reads the config, and takes on dbt's secrets and, unless only history is wanted, its target as the environment.
+func (a *app) load(wanted need) (*checks.Config, error) {
+	found, err := a.read(wanted)
+	if err != nil {
+		return nil, err
+	}
+	if a.loaded, a.env = found, found.env; found.unread != nil {
+		a.log("rowcall: going on without meta.rowcall and dbt's connection: %s", found.unread)
+	}
+	if wanted != onlyHistory {
+		if a.environment = cmp.Or(a.environment, found.target); found.stale != nil {
+			a.log("rowcall: going on although %s", found.stale)
+		}
+	}
+	return found.config, nil
+}
+
+// reload reads the config of serve again. It refuses one that would watch less, or another warehouse, because of dbt.
+func (a *app) reload() (*checks.Config, checks.Env, error) {
+	found, err := a.read(allChecks)
+	switch {
+	case err != nil:
+	case found.unread != nil && a.loaded.unread == nil:
+		err = found.unread
+	case found.target != a.loaded.target:
+		err = errors.New("dbt's target has changed, which takes a restart")
+	default:
+		a.loaded = found
+	}
+	return cmp.Or(found.config, a.loaded.config), found.env, err
+}
+
 // loadToCheck is load for the commands that leave out what is limited to other environments.
-func (a *app) loadToCheck() (*checks.Config, error) {
-	config, err := a.load()
+func (a *app) loadToCheck(wanted need) (*checks.Config, error) {
+	config, err := a.load(wanted)
 	if err != nil || a.environment != "" {
 		return config, err
 	}
@@ -63,7 +165,7 @@ func closeRunner(r *runner.Runner) {
 
 // withStore loads the config and calls use with a runner whose store is open.
 func (a *app) withStore(ctx context.Context, open storeOpener, use func(*runner.Runner) error) error {
-	config, err := a.loadToCheck()
+	config, err := a.loadToCheck(allChecks)
 	if err != nil {
 		return err
 	}
@@ -71,12 +173,9 @@ func (a *app) withStore(ctx context.Context, open storeOpener, use func(*runner.
 }
 
 // withHistory is withStore for the commands that need only the store, and so also work in a dbt project
-// whose config is missing or has no sources.
+// that dbt has not parsed.
 func (a *app) withHistory(ctx context.Context, open storeOpener, use func(*runner.Runner) error) error {
-	config, err := a.load()
-	if path := checks.Locate(a.configPath); err != nil && dbt.IsProjectConfig(path) {
-		config, err = a.loadBesideDBT(path)
-	}
+	config, err := a.load(onlyHistory)
 	if err != nil {
 		return err
 	}

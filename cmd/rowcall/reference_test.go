@@ -20,7 +20,8 @@ func TestReferenceIsCurrent(t *testing.T) {
 	text.WriteString(`# Commands
 
 This page is generated from ` + "`--help`" + `. Every command takes ` + "`-c PATH`" + `: the config file or its folder, by default
-` + "`./rowcall.yaml`" + `, and ` + "`--env NAME`" + `: the [environment](config.md#environments).
+` + "`./rowcall.yaml`" + `, and ` + "`--env NAME`" + `: the [environment](config.md#environments). In a [dbt project](dbt.md#the-connection),
+each also takes ` + "`--dbt DIR`, `--target`, `--profiles-dir` and `--target-path`" + `.
 Results go to standard output, and progress and logs to standard error. [Rules](rules.md#results) has
 the exit codes and the JSON. ` + "`rowcall completion bash`" + ` (or zsh, fish or powershell) prints a completion script.
 `)

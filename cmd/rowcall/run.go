@@ -23,7 +23,6 @@ type runFlags struct {
 	refresh    bool
 	failOnSkip bool
 
-	dbt           *dbtFlags
 	maxBuildAge   time.Duration
 	allowNoChecks bool
 }
@@ -38,14 +37,20 @@ func (a *app) runCommand() *cobra.Command {
   rowcall run --tag finance --dry-run --format json
   dbt build; rowcall run --dbt .`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.run(cmd.Context(), flags) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			for _, name := range []string{"max-build-age", "allow-no-checks"} {
+				if a.dbt.Dir == "" && cmd.Flags().Changed(name) {
+					return needsProject(name)
+				}
+			}
+			return a.run(cmd.Context(), flags)
+		},
 	}
 	flags.selector, flags.at, flags.timeout = selectorFlags(cmd), atFlag(cmd), timeoutFlag(cmd)
 	flags.format = formatFlag(cmd, "junit", "markdown")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "store nothing and send nothing")
 	cmd.Flags().BoolVar(&flags.refresh, "refresh", false, "count all history again, in place of the remembered counts")
 	cmd.Flags().BoolVar(&flags.failOnSkip, "fail-on-skip", false, "exit 1 if a check is skipped")
-	flags.dbt = dbtFlag(cmd, "check what dbt last built in the project in this `folder`, through its profile")
 	cmd.Flags().DurationVar(&flags.maxBuildAge, "max-build-age", 12*time.Hour, "with --dbt, refuse an invocation that ended longer ago than this")
 	cmd.Flags().BoolVar(&flags.allowNoChecks, "allow-no-checks", false, "with --dbt, exit 0 if nothing that dbt built has checks")
 	return cmd
@@ -87,11 +92,11 @@ func (a *app) run(ctx context.Context, flags runFlags) error {
 type runFunc func(*runner.Runner, context.Context, checks.Selector, checks.Moment) (*runner.Report, error)
 
 func (a *app) prepareRun(flags runFlags, moment checks.Moment) (*checks.Config, runFunc, error) {
-	if flags.dbt.Dir == "" {
-		config, err := a.loadToCheck()
+	if a.dbt.Dir == "" {
+		config, err := a.loadToCheck(ownChecks)
 		return config, (*runner.Runner).Run, err
 	}
-	project, err := a.openProject(flags.dbt)
+	project, err := a.openProject()
 	if err != nil {
 		return nil, nil, err
 	}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/rowcall/rowcall/checks"
@@ -26,13 +28,13 @@ and compile and validate need no connection and no secret. run always uses the l
 			_, err := a.stdout.Write(checks.JSONSchema())
 			return couldNotRun(err)
 		}
-		config, err := a.load()
+		config, err := a.load(ownChecks)
 		if err != nil {
 			return err
 		}
 		tables, err := config.SelectTables(*selector)
-		if err != nil {
-			return err
+		if len(tables) == 0 {
+			return cmp.Or(err, checks.ErrNoTable)
 		}
 		count, err := catalog.Save(cmd.Context(), fetch.Sources{Config: config, Env: a.env}, tables, checks.Moment{Clock: a.now()})
 		if count > 0 {

@@ -55,6 +55,7 @@ func (a *app) serve(ctx context.Context, r *runner.Runner, address string) error
 	defer listener.Close()
 	log := slog.New(slog.NewTextHandler(a.stderr, nil))
 	config := live.Follow(r, log)
+	config.Read = a.reload
 	web := server.New(config, r.Store, a.now, log)
 	signIn, err := web.SignInPath(ctx)
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -27,13 +28,13 @@ Checks that the config already has are left as they are.`,
 	field := cmd.Flags().String("field", "", "the time `column` (default: that of the table's checks, or the likeliest)")
 	write := cmd.Flags().Bool("write", false, "add the checks to the config, keeping all else in it")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		config, err := a.load()
+		config, err := a.load(allChecks)
 		if err != nil {
 			return err
 		}
 		tables, err := config.SelectTables(*selector)
-		if err != nil {
-			return err
+		if len(tables) == 0 {
+			return cmp.Or(err, checks.ErrNoTable)
 		}
 		r := &runner.Runner{Config: config, Env: a.env, Timeout: *timeout}
 		stop := a.showProgress(r)

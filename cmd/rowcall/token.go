@@ -42,7 +42,7 @@ evaluated, changes tables' settings, starts runs and works anomalies.`,
 	sources := cmd.Flags().StringArray("source", nil, "limit it to the tables of this source, by its `name` (repeatable)")
 	_, _ = cmd.MarkFlagRequired("name"), cmd.MarkFlagRequired("role")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return a.withStore(cmd.Context(), store.Open, func(r *runner.Runner) error {
+		return a.withHistory(cmd.Context(), store.Open, func(r *runner.Runner) error {
 			for _, source := range *sources {
 				if r.Config.Sources[source] == nil {
 					return fmt.Errorf("the config has no source %q%s", source, checks.DidYouMean(source, slices.Sorted(maps.Keys(r.Config.Sources))))
@@ -70,7 +70,7 @@ func (a *app) tokenListCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the tokens, without their secrets", Example: "  rowcall token list --format json", Args: cobra.NoArgs}
 	format := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return a.withStore(cmd.Context(), store.OpenExisting, func(r *runner.Runner) error {
+		return a.withHistory(cmd.Context(), store.OpenExisting, func(r *runner.Runner) error {
 			tokens, err := r.Store.Tokens(cmd.Context())
 			if err != nil {
 				return couldNotRun(err)
@@ -93,7 +93,7 @@ func (a *app) tokenRevokeCommand() *cobra.Command {
 		if len(args) != 1 {
 			return errors.New("name one token; rowcall token list shows them")
 		}
-		return a.withStore(cmd.Context(), store.OpenExisting, func(r *runner.Runner) error {
+		return a.withHistory(cmd.Context(), store.OpenExisting, func(r *runner.Runner) error {
 			return tokenError(r.Store.RevokeToken(cmd.Context(), args[0], a.now()))
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -27,10 +28,9 @@ It reads no rows from a warehouse, and needs no connection for tables whose colu
 		Args:    cobra.NoArgs,
 	}
 	selector, format := selectorFlags(cmd), formatFlag(cmd)
-	project := dbtFlag(cmd, "take the connection, and more checks, from the dbt project in this `folder`")
 	syntaxOnly := cmd.Flags().Bool("syntax-only", false, "look up no table, and so hold no check against its columns")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return a.validate(cmd.Context(), *selector, project, *format, *syntaxOnly)
+		return a.validate(cmd.Context(), *selector, *format, *syntaxOnly)
 	}
 	return cmd
 }
@@ -54,15 +54,24 @@ type validCheck struct {
 	NeedsHistory bool         `json:"needs_history"` // in this environment
 }
 
-func (a *app) validate(ctx context.Context, selector checks.Selector, flags *dbtFlags, format string, syntaxOnly bool) error {
+func (a *app) validate(ctx context.Context, selector checks.Selector, format string, syntaxOnly bool) error {
 	r := &runner.Runner{Env: a.env}
 	var mistakes checks.Diagnostics
 	var absent []*checks.Table // those that dbt's target is not meant to have
-	if flags.Dir == "" {
+	if a.dbt.Dir == "" {
 		config, err := checks.Load(a.configPath)
-		r.Config, mistakes = config, checks.MistakesIn(err)
+		if r.Config, mistakes = config, checks.MistakesIn(err); err != nil && dbt.IsProjectConfig(config.Path) {
+			if _, err := loadSourceless(config.Path); err == nil {
+				a.dbt.Dir, a.dbt.Config, mistakes = filepath.Dir(config.Path), config.Path, nil
+			}
+		}
+	}
+	if a.dbt.Dir == "" {
+		if err := a.withoutProject(); err != nil {
+			return err
+		}
 	} else {
-		project, err := a.openProject(flags) // which must be sound as a whole
+		project, err := a.openProject() // which must be sound as a whole
 		if err != nil {
 			return err
 		}
@@ -81,7 +90,7 @@ func (a *app) validate(ctx context.Context, selector checks.Selector, flags *dbt
 	}
 	if len(mistakes) == 0 { // Otherwise some checks are missing.
 		var notes checks.Diagnostics
-		mistakes, notes = r.Config.Unreachable(flags.Dir == "" && isNearDBT(r.Config))
+		mistakes, notes = r.Config.Unreachable(a.dbt.Dir == "" && isNearDBT(r.Config))
 		r.Config.Notes = append(r.Config.Notes, notes...)
 	}
 	var review catalog.Review

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ import (
 // readChecks loads the config, adds the tables of meta.rowcall, and links tables to nodes.
 func (p *Project) readChecks() error {
 	path := cmp.Or(p.options.Config, firstExisting(p.path(checks.FileName), checks.FileName), p.path(checks.FileName))
-	if _, err := os.Stat(checks.Locate(path)); err != nil && p.options.Config != "" {
+	if _, err := os.Stat(checks.Locate(path)); err != nil && p.options.Config != "" && filepath.Clean(checks.Locate(path)) != p.path(checks.FileName) {
 		return err
 	}
 	loader, err := checks.LoadWithSource(path, &p.connection.source)
@@ -31,6 +32,7 @@ func (p *Project) readChecks() error {
 			found = names.find(table.Name)
 		}
 		switch {
+		case p.options.OnlyMeta:
 		case len(found) == 1:
 			p.links = append(p.links, link{table, *table, found[0]})
 		case len(found) > 1:
@@ -101,7 +103,11 @@ func (p *Project) redirect(own *checks.Source) {
 			source.Name, source.Home = own.Name, own
 		}
 	}
-	p.Config.Sources[source.Name] = &source
+	if p.options.OnlyMeta && source.Home != nil {
+		p.connection.err = nil // The config's own source reads dbt's tables too.
+	} else {
+		p.Config.Sources[source.Name] = &source
+	}
 	for _, l := range p.links {
 		l.table.Source = source.Name
 		if l.node.exists() {

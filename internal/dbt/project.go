@@ -24,6 +24,11 @@ type Options struct {
 	ProfilesDir string
 	TargetPath  string
 	Env         checks.Env
+
+	// AllowStale takes the manifest as dbt last wrote it, although the project has changed since.
+	AllowStale bool
+	// OnlyMeta adds the tables of meta.rowcall, and leaves the config's own tables and sources as they are written.
+	OnlyMeta bool
 }
 
 // variable returns one of dbt's own environment variables.
@@ -43,6 +48,8 @@ type Project struct {
 	Foreign []*checks.Table
 	// Absent has the tables of models that are ephemeral or disabled, which the target does not hold.
 	Absent []*checks.Table
+	// Stale says, with AllowStale, that the manifest is out of date.
+	Stale error
 
 	options    Options
 	settings   projectFile
@@ -98,7 +105,10 @@ func Open(options Options) (*Project, error) {
 		return nil, err
 	}
 	if changed := p.changedSince(p.manifest.written); changed != "" {
-		return nil, fmt.Errorf("%s is out of date, since %s changed after dbt wrote it: run dbt again (for rowcall dbt, dbt parse is enough)", p.manifest.path, changed)
+		p.Stale = fmt.Errorf("%s is out of date, since %s changed after dbt wrote it: run dbt again (dbt parse is enough, but for run --dbt)", p.manifest.path, changed)
+	}
+	if p.Stale != nil && !options.AllowStale {
+		return nil, p.Stale
 	}
 	p.invocation = readInvocation(folder, p.manifest)
 	if p.dialect = catalog.DialectNamed(p.manifest.Metadata.Adapter); p.dialect == nil {
@@ -109,6 +119,9 @@ func Open(options Options) (*Project, error) {
 	}
 	return p, p.readChecks()
 }
+
+// Unusable says why the profile's target gives no connection, if it does not.
+func (p *Project) Unusable() error { return p.connection.err }
 
 // path resolves a path of the project's.
 func (p *Project) path(written string) string {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"net/http"
@@ -89,7 +90,7 @@ func (s *Server) createCheck(r *request) error {
 	if err != nil {
 		return invalid("%v", err)
 	}
-	if err := r.need(store.Drafter, table, "creating a check"); err != nil {
+	if err := cmp.Or(r.need(store.Drafter, table, "creating a check"), edit.Refusal(r.Config, table)); err != nil {
 		return err
 	}
 	keys, err := keysOf(body)
@@ -151,7 +152,7 @@ func (r *request) checkToEdit() (*checks.Check, error) {
 	if err != nil {
 		return nil, err
 	}
-	return check, r.mayHold(check)
+	return check, cmp.Or(r.mayHold(check), edit.Refusal(r.Config, check.Table))
 }
 
 func (s *Server) deleteCheck(r *request) error {
@@ -159,7 +160,7 @@ func (s *Server) deleteCheck(r *request) error {
 	if err != nil {
 		return err
 	}
-	if err := r.need(store.Author, check.Table, "deleting a check"); err != nil {
+	if err := cmp.Or(r.need(store.Author, check.Table, "deleting a check"), edit.Refusal(r.Config, check.Table)); err != nil {
 		return err
 	}
 	if check.Inferred {

@@ -83,6 +83,9 @@ func (s *Server) updateTable(r *request) error {
 	if err != nil {
 		return err
 	}
+	if err := edit.Refusal(r.Config, table); err != nil {
+		return err
+	}
 	body := tableJSON{Key: table.Key, Source: orNull(table.Source), Timezone: table.Zone.String(), Schedule: orNull(table.Schedule)}
 	if err := r.read(&body); err != nil {
 		return err

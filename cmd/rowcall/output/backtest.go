@@ -5,19 +5,48 @@ import (
 	"strings"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/internal/backtest"
 	"github.com/rowcall/rowcall/internal/english"
 )
 
-// Backtest prints, for each check, a calendar with a line for each month, and the latest days that fired.
-func (p *Printer) Backtest(results []checks.Result) {
-	for days := range runs(results, func(r checks.Result) string { return r.Check }) {
-		if days[0].Status == checks.Error {
-			p.Results(days)
-		} else {
-			p.calendar(days)
+// Backtest prints a summary. Then, for each check that fired or with all for every one, it prints a calendar
+// with a line for each month, and the latest days that fired.
+func (p *Printer) Backtest(results []checks.Result, days backtest.Days, all bool) {
+	var fired, broken, unjudged, quiet [][]checks.Result
+	for own := range runs(results, func(r checks.Result) string { return r.Check }) {
+		switch {
+		case own[0].Status == checks.Error:
+			broken = append(broken, own)
+		case slices.ContainsFunc(own, func(r checks.Result) bool { return r.Status.Anomalous() }):
+			fired = append(fired, own)
+		case len(withStatus(own, checks.Skipped)) == len(own):
+			unjudged = append(unjudged, own)
+		default:
+			quiet = append(quiet, own)
 		}
 	}
-	p.Line("%s", p.paint(dim, "· pass   X fail   w warn   t tolerated   - skipped"))
+	var counts []string
+	total, outcomes := 0, []string{"fired", "could not run", "judged no day", "never fired"}
+	for i, some := range [][][]checks.Result{fired, broken, unjudged, quiet} {
+		if total += len(some); some != nil {
+			counts = append(counts, english.Count(len(some))+" "+outcomes[i])
+		}
+	}
+	p.Line("%s %s\n", p.paint(bold, english.Plural(total, "check")+": "+strings.Join(counts, ", ")),
+		p.paint(dim, "· "+days.From.String()+" to "+days.To.String()))
+	p.Results(slices.Concat(broken...))
+	for _, own := range unjudged {
+		p.Results(own[len(own)-1:])
+	}
+	if all {
+		fired = append(fired, quiet...)
+	}
+	for _, own := range fired {
+		p.calendar(own)
+	}
+	if fired != nil {
+		p.Line("%s", p.paint(dim, "· pass   X fail   w warn   t tolerated   - skipped"))
+	}
 }
 
 func (p *Printer) calendar(days []checks.Result) {

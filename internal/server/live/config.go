@@ -33,6 +33,9 @@ type Snapshot struct {
 
 // Config follows a config's files. It is safe for concurrent use.
 type Config struct {
+	// Read reads the config, and gives the environment of its sources. It may be replaced before the first use.
+	Read func() (*checks.Config, checks.Env, error)
+
 	log     *slog.Logger
 	loading sync.Mutex
 	current atomic.Pointer[Snapshot]
@@ -40,7 +43,10 @@ type Config struct {
 
 // Follow starts from a runner that has a store and a good config.
 func Follow(r *runner.Runner, log *slog.Logger) *Config {
-	c := &Config{log: log}
+	c := &Config{log: log, Read: func() (*checks.Config, checks.Env, error) {
+		config, err := checks.Load(r.Config.Path)
+		return config, r.Env, err
+	}}
 	c.current.Store(&Snapshot{Runner: r, watched: watched(r.Config)})
 	return c
 }
@@ -68,12 +74,12 @@ func (c *Config) Reload(ctx context.Context) *Snapshot {
 func (c *Config) load(ctx context.Context) *Snapshot {
 	last := c.current.Load()
 	next := &Snapshot{Runner: last.Runner, stamp: stamp(last.watched)}
-	config, err := checks.Load(last.Config.Path)
+	config, env, err := c.Read()
 	if err == nil {
 		// Everyone shares the outcome, so one caller that goes away must not spoil it.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), inferTimeout)
 		defer cancel()
-		err = next.take(ctx, config)
+		err = next.take(ctx, config, env)
 	}
 	next.watched, next.Broken = watched(config), err
 	switch {
@@ -87,14 +93,16 @@ func (c *Config) load(ctx context.Context) *Snapshot {
 }
 
 // take replaces the snapshot's config, if the new one is fit to follow it.
-func (s *Snapshot) take(ctx context.Context, config *checks.Config) error {
+func (s *Snapshot) take(ctx context.Context, config *checks.Config, env checks.Env) error {
 	if config.Store != s.Config.Store {
 		return checks.Diagnostics{{File: config.Path, Message: "store has changed, which takes a restart"}}
 	}
 	if mistakes := compiler.FilterSyntax(config.Active(checks.Selector{})); len(mistakes) > 0 {
 		return mistakes
 	}
-	resolved, err := s.WithConfig(config).Resolve(ctx)
+	next := s.WithConfig(config)
+	next.Env = env
+	resolved, err := next.Resolve(ctx)
 	if err == nil {
 		s.Runner = resolved
 	}

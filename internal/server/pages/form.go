@@ -9,6 +9,7 @@ import (
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
 	"github.com/rowcall/rowcall/checks/rules"
+	"github.com/rowcall/rowcall/internal/edit"
 	"github.com/rowcall/rowcall/runner/store"
 )
 
@@ -19,6 +20,7 @@ type form struct {
 	Inputs         []input
 	ReadOnly       bool
 	MayDelete      bool
+	Why            string // it is ReadOnly, if that is not the role
 }
 
 // input is one key of a check. Its Kind is the JSON type that the script sends.
@@ -66,7 +68,7 @@ func inputs(states ...checks.State) []input {
 
 // createForm is nil for a token that may create nothing.
 func (s Site) createForm(table *checks.Table) *form {
-	if !s.May(store.Drafter, table) {
+	if !s.May(store.Drafter, table) || edit.Refusal(s.Config, table) != nil {
 		return nil
 	}
 	created := &form{Method: "POST", Action: "/api/quality-checks", Table: table.Key, Inputs: inputs(checks.Draft)}
@@ -85,6 +87,9 @@ func (s Site) editForm(check *checks.Check) *form {
 	edited := &form{
 		Method: "PUT", Action: "/api/quality-checks/" + url.PathEscape(check.ID), MayDelete: isAuthor && !check.Inferred,
 		ReadOnly: !isAuthor && (check.State != checks.Draft || !s.May(store.Drafter, check.Table)),
+	}
+	if err := edit.Refusal(s.Config, check.Table); err != nil {
+		edited.ReadOnly, edited.Why = true, "Read-only, since "+err.Error()+"."
 	}
 	states := []checks.State{check.State}
 	if isAuthor {
