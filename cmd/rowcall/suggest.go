@@ -17,9 +17,9 @@ import (
 func (a *app) suggestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "suggest",
-		Short: "Propose checks and bounds from a table's real counts",
-		Long: `Read each table once, and print the checks that its history supports as YAML, with the evidence.
-Checks that the config already has are left as they are.`,
+		Short: "Propose fixed bounds from a table's real counts",
+		Long: `Print as YAML, for each table, a volume check and a freshness check with fixed bounds, and the evidence.
+Each is backtested, and is a draft if it would have been noisy. A job that a check already does is left to it.`,
 		Example: `  rowcall suggest
   rowcall suggest --table orders --field paid_at --write`,
 		Args: cobra.NoArgs,
@@ -38,7 +38,7 @@ Checks that the config already has are left as they are.`,
 		}
 		r := &runner.Runner{Config: config, Env: a.env, Timeout: *timeout}
 		stop := a.showProgress(r)
-		all, err := onboarding.Advise(cmd.Context(), r.Sources(), tables, *field, a.now())
+		all, err := onboarding.Advise(cmd.Context(), r, tables, *field, a.now())
 		stop()
 		if err != nil {
 			return err
@@ -46,7 +46,7 @@ Checks that the config already has are left as they are.`,
 		_, err = fmt.Fprint(a.stdout, onboarding.YAML(all))
 		code := a.explain(couldNotRun(err))
 		for _, advice := range all {
-			code = worst(code, a.explain(a.follow(cmd.Context(), advice, *write)))
+			code = worst(code, a.explain(a.follow(cmd.Context(), config, advice, *write)))
 		}
 		return code
 	}
@@ -54,7 +54,7 @@ Checks that the config already has are left as they are.`,
 }
 
 // follow writes a table's advice to the config if asked to, and returns whatever went wrong with that table.
-func (a *app) follow(ctx context.Context, advice onboarding.Advice, write bool) error {
+func (a *app) follow(ctx context.Context, config *checks.Config, advice onboarding.Advice, write bool) error {
 	if checks.MistakesIn(advice.Err) != nil {
 		return advice.Err
 	}
@@ -64,11 +64,14 @@ func (a *app) follow(ctx context.Context, advice onboarding.Advice, write bool) 
 	if !write || len(advice.Proposals) == 0 {
 		return nil
 	}
+	if err := edit.Refusal(config, advice.Table); err != nil {
+		return err
+	}
 	entries := make([]edit.Keys, len(advice.Proposals))
 	for i, proposal := range advice.Proposals {
 		entries[i] = proposal.Keys()
 	}
-	if _, err := (edit.Editor{Path: a.configPath}).AddChecks(ctx, advice.Table.Key, entries...); err != nil {
+	if _, err := (edit.Editor{Path: config.Path}).AddChecks(ctx, advice.Table.Key, entries...); err != nil {
 		return couldNotRun(err)
 	}
 	a.log("Added %s to %s in %s.", english.Plural(len(entries), "check"), advice.Table.Key, advice.Table.Origin.File)

@@ -28,9 +28,10 @@ func isGrowing(earlier, later []float64) bool {
 func number(n int64) rules.Number { return rules.Number(strconv.FormatInt(n, 10)) }
 
 func (h history) distribution(r rhythm) Proposal {
-	check := h.check(string(r.interval), rules.TimeDistributionSize)
-	check.Interval, check.Exclude, check.Min, check.Max = r.interval, r.exclude, number(lowerBound(r.low)), number(upperBound(r.high))
-	check.Lookback = min(pace[r.interval].lookback, len(r.usual))
+	p := h.proposal(string(r.interval), rules.Settings{
+		Rule: rules.TimeDistributionSize, Interval: r.interval, Exclude: r.exclude, Min: number(r.below(r.low)), Max: number(r.above(r.high)),
+		Lookback: min(pace[r.interval].lookback, len(r.usual)),
+	}, h.day(r.usual[0]))
 	label := func(segment measure.Tally) string { return r.interval.Label(segment.Start, h.table.Zone) }
 
 	evidence := []string{fmt.Sprintf("%d %s segments from %s to %s held %d to %d rows.",
@@ -42,8 +43,10 @@ func (h history) distribution(r rhythm) Proposal {
 		}
 		evidence = append(evidence, fmt.Sprintf("Taken for incidents and left out: %d, most recently %s.", len(r.incidents), strings.Join(named, ", ")))
 	}
-	if earlier, later := r.usual[:len(r.usual)/3], r.usual[len(r.usual)*2/3:]; len(earlier) >= fewestForTrend && isGrowing(rowsOf(earlier), rowsOf(later)) {
-		check.Min, check.Max = number(lowerBound(int64(slices.Min(rowsOf(later))))), ""
+	earlier, later := r.usual[:len(r.usual)/3], r.usual[len(r.usual)*2/3:]
+	hasTrend := len(earlier) >= fewestForTrend
+	if hasTrend && isGrowing(rowsOf(earlier), rowsOf(later)) {
+		p.Min, p.Max, p.since = number(r.below(int64(slices.Min(rowsOf(later))))), "", h.day(later[0])
 		evidence = append(evidence, "The counts are growing, so min follows the last third of them, and a max would soon be outgrown.")
 	}
 	if !r.exclude.IsZero() {
@@ -52,7 +55,10 @@ func (h history) distribution(r rhythm) Proposal {
 	if r.spread() > sharpSpread {
 		evidence = append(evidence, "The range is wide, so these bounds can miss half a load.")
 	}
-	return Proposal{check, evidence}
+	if p.Evidence = evidence; hasTrend && isGrowing(rowsOf(later), rowsOf(earlier)) {
+		p.draft("the counts are falling, and may soon be under min")
+	}
+	return p
 }
 
 const (
@@ -62,40 +68,43 @@ const (
 	fewestDailyRows = 30
 )
 
-// weekdayMedian replays the rule over the table's history, and sets the limit just above the usual differences.
-func (h history) weekdayMedian() (proposal Proposal, whyNot string) {
-	check := h.check("weekday", rules.WeekdayMedian)
-	check.Weeks, check.Limit = medianWeeks, "0"
-	check.Exclude = h.weekdaysWhere(func(own, _ float64) bool { return own < fewestDailyRows })
+// weekdayMedian replays the rule over the table's history, and sets the limit half again above the usual differences.
+func (h history) weekdayMedian(r rhythm) (p Proposal, whyNot string) {
+	exclude := r.exclude
+	exclude.Weekdays = h.weekdaysWhere(func(own, _ float64) bool { return own < fewestDailyRows }).Weekdays
+	if slices.Equal(exclude.Weekdays, r.exclude.Weekdays) {
+		return p, "they have too few rows"
+	}
 	days := h.complete(calendar.Daily)
+	p = h.proposal("weekday", rules.Settings{Rule: rules.WeekdayMedian, Weeks: medianWeeks, Limit: "0", Exclude: exclude}, h.day(days[0])+3*7)
 	var differences []float64
 	for i, day := range days {
-		date := calendar.DayOf(day.Start, h.table.Zone)
-		then := check.Case(checks.Moment{Clock: (date + 1).Start(h.table.Zone)})
+		date := h.day(day)
+		then := p.Case(checks.Moment{Clock: (date + 1).Start(h.table.Zone).Add(p.Wait())})
 		// A median of two days is thrown by one incident.
-		if result := then.Judge(rules.Facts{Answers: []measure.Answer{{Segments: days[:i+1]}}}); i >= 3*7 && result.Value != nil && result.Day == date {
+		if result := then.Judge(rules.Facts{Answers: []measure.Answer{{Segments: days[:i+1]}}}); date >= p.since && result.Value != nil && result.Day == date {
 			differences = append(differences, math.Abs(*result.Value))
 		}
 	}
 	if len(differences) < fewestMedianDays {
-		return proposal, fmt.Sprintf("it needs %d days that have three weeks of daily rows before them, and there are %d", fewestMedianDays, len(differences))
+		return p, fmt.Sprintf("it needs %d days that have three weeks of daily rows before them, and there are %d", fewestMedianDays, len(differences))
 	}
 	incident := incidentLimit(differences, 20)
 	usual := slices.DeleteFunc(slices.Clone(differences), func(difference float64) bool { return difference > incident })
 	widest := slices.Max(usual)
-	limit := max(15, 5*int64(math.Ceil(widest*1.2/5)))
+	limit := max(15, 5*int64(math.Ceil(widest*1.5/5)))
 	if limit >= 50 {
-		return proposal, fmt.Sprintf("ordinary days differ from their weekday's median by up to %.0f%%, which would hide half a load", widest)
+		return p, fmt.Sprintf("ordinary days differ from their weekday's median by up to %.0f%%, which would hide half a load", widest)
 	}
-	check.Limit = number(limit)
-	return Proposal{check, []string{fmt.Sprintf("%d of %d days were within %.1f%% of their weekday's median; any others were taken for incidents.",
-		len(usual), len(differences), widest)}}, ""
+	p.Limit, p.Evidence = number(limit), []string{fmt.Sprintf("%d of %d days were within %.1f%% of their weekday's median; any others were taken for incidents.",
+		len(usual), len(differences), widest)}
+	return p, ""
 }
 
 // freshness allows half as long again as the longest silence that was not part of an incident.
 func (h history) freshness(r rhythm) Proposal {
-	zone, check := h.table.Zone, h.check("fresh", rules.Freshness)
-	check.Exclude = h.weekdaysWhere(func(own, typical float64) bool { return own == 0 && typical > 0 })
+	idle := h.weekdaysWhere(func(own, typical float64) bool { return own == 0 && typical > 0 })
+	zone, p := h.table.Zone, h.proposal("fresh", rules.Settings{Rule: rules.Freshness, MaxAge: 24 * time.Hour, Exclude: idle}, h.day(r.usual[0]))
 	isCalm := func(from, to time.Time) bool {
 		for t := r.interval.Floor(to, zone); !t.Before(r.interval.Floor(from, zone)); t = r.interval.Floor(t.Add(-time.Second), zone) {
 			if slices.ContainsFunc(r.incidents, func(incident measure.Tally) bool { return incident.Start.Equal(t) }) {
@@ -107,15 +116,22 @@ func (h history) freshness(r rhythm) Proposal {
 	longest := time.Hour.Seconds()
 	for i := 1; i < len(h.segments); i++ {
 		from, to := h.segments[i-1].Start, h.segments[i].Start
-		if silence := check.Exclude.Elapsed(from, to, zone); silence > longest && isCalm(from, to) {
+		if silence := p.Exclude.Elapsed(from, to, zone); silence > longest && isCalm(from, to) {
 			longest = silence
 		}
 	}
-	evidence := []string{"Outside incidents, the longest wait for new rows was about " + english.Duration(time.Duration(longest)*time.Second) + "."}
-	if r.interval != calendar.Hourly && longest < 24*3600 {
+	p.Evidence = []string{"Outside incidents, the longest wait for new rows was about " + english.Duration(time.Duration(longest)*time.Second) + "."}
+	if longest < 24*3600 {
 		longest = 24 * 3600
-		evidence = append(evidence, "Rows may arrive in a daily batch, so lower this if they stream in.")
+		p.Evidence = append(p.Evidence, "Rows may arrive in a daily batch, so lower this if they stream in.")
 	}
-	check.MaxAge = time.Duration(max(3, math.Ceil(longest*1.5/3600))) * time.Hour
-	return Proposal{check, evidence}
+	p.MaxAge = time.Duration(math.Ceil((longest*1.5+h.wait().Seconds())/3600)) * time.Hour
+	since := h.newest()
+	if h.isDate {
+		since = calendar.Daily.End(since, zone)
+	}
+	if p.Exclude.Elapsed(since, h.now, zone) > longest*1.25+h.wait().Seconds() {
+		p.draft("the newest row is already older than usual; if rows take that long to be loaded, set late_by")
+	}
+	return p
 }

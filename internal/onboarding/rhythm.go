@@ -1,6 +1,7 @@
 package onboarding
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -11,7 +12,6 @@ import (
 
 // pace holds, for an interval, how many segments are studied, the fewest that will do, and the lookback proposed.
 var pace = map[calendar.Interval]struct{ studied, fewest, lookback int }{
-	calendar.Hourly:  {28 * 24, 48, 24},
 	calendar.Daily:   {91, 5, 7},
 	calendar.Weekly:  {52, 5, 4},
 	calendar.Monthly: {36, 5, 3},
@@ -31,27 +31,24 @@ func (h history) newest() time.Time { return h.segments[len(h.segments)-1].Start
 
 // hasStopped reports whether the present silence is far longer than any recent one.
 func (h history) hasStopped() bool {
-	longest := stoppedAfter
-	for i := max(1, len(h.segments)-pace[h.finest].studied); i < len(h.segments); i++ {
-		longest = max(longest, h.segments[i].Start.Sub(h.segments[i-1].Start))
+	longest, days := stoppedAfter, measure.RollUp(h.segments, calendar.Daily, h.table.Zone)
+	for i := max(1, len(days)-pace[calendar.Daily].studied); i < len(days); i++ {
+		longest = max(longest, days[i].Start.Sub(days[i-1].Start))
 	}
-	return h.now.Sub(h.newest())/2 > longest
+	return (h.now.Sub(h.newest())-h.wait())/2 > longest
 }
 
-// complete returns the latest whole segments, the empty ones too. The table's first segment may be partial,
-// as may the last one of a feed that has stopped, so neither is among them.
+// complete returns the latest whole segments, the empty ones too, but neither excluded days nor the table's first
+// segment, which may be partial.
 func (h history) complete(interval calendar.Interval) []measure.Tally {
-	zone, end := h.table.Zone, h.now
-	if h.hasStopped() {
-		end = h.newest()
-	}
+	zone := h.table.Zone
 	filled, rows := measure.RollUp(h.segments, interval, zone), map[int64]int64{}
 	for _, segment := range filled {
 		rows[segment.Start.Unix()] = segment.Rows
 	}
 	var segments []measure.Tally
-	for _, start := range interval.Last(pace[interval].studied, interval.Floor(end, zone), zone) {
-		if start.After(filled[0].Start) {
+	for _, start := range interval.Last(pace[interval].studied, interval.Floor(h.now.Add(-h.wait()), zone), zone) {
+		if start.After(filled[0].Start) && (interval != calendar.Daily || !h.exclude.Has(calendar.DayOf(start, zone))) {
 			segments = append(segments, measure.Tally{Start: start, Rows: rows[start.Unix()]})
 		}
 	}
@@ -62,15 +59,22 @@ func (h history) complete(interval calendar.Interval) []measure.Tally {
 type rhythm struct {
 	interval         calendar.Interval
 	exclude          calendar.Exclusions
+	leavesOutRows    bool // an excluded weekday usually has some
 	usual, incidents []measure.Tally
 	low, high        int64
+	margin           float64 // the factor by which bounds lie outside low and high
 }
 
-func (r rhythm) spread() float64 { return float64(upperBound(r.high)) / float64(lowerBound(r.low)) }
+func (r rhythm) spread() float64 { return float64(r.above(r.high)) / float64(r.below(r.low)) }
+
+// below and above step outside a count by the margin, to a round number.
+func (r rhythm) below(n int64) int64 { return max(1, int64(float64(n)/r.margin)/step(n)*step(n)) }
+func (r rhythm) above(n int64) int64 { return (int64(float64(n)*r.margin)/step(n) + 1) * step(n) }
 
 // rhythm returns the shortest interval whose bounds are sharp, or failing that the one with the narrowest.
+// That is never an hour, since counts do not show whether rows stream in or come in a nightly load.
 func (h history) rhythm() (best rhythm, found bool) {
-	for _, interval := range calendar.Intervals[slices.Index(calendar.Intervals, h.finest):] {
+	for _, interval := range calendar.Intervals[1:] {
 		r, isSteady := h.rhythmAt(interval)
 		if isSteady && r.spread() <= sharpSpread {
 			return r, true
@@ -84,30 +88,56 @@ func (h history) rhythm() (best rhythm, found bool) {
 
 func (h history) rhythmAt(interval calendar.Interval) (r rhythm, isSteady bool) {
 	r.interval = interval
-	if interval == calendar.Hourly || interval == calendar.Daily {
-		r.exclude = h.weekdaysWhere(func(own, typical float64) bool { return own < 0.7*typical || own > typical/0.7 })
+	if interval == calendar.Daily {
+		r.exclude = h.weekdaysWhere(func(own, typical float64) bool {
+			standsOut := own < 0.6*typical || own > typical/0.6
+			r.leavesOutRows = r.leavesOutRows || standsOut && own > 0
+			return standsOut
+		})
+		r.leavesOutRows = r.leavesOutRows && !r.exclude.IsZero()
+		r.exclude = r.exclude.And(h.oddDaysOfMonth())
 	}
-	segments := slices.DeleteFunc(h.complete(interval), func(s measure.Tally) bool {
-		return r.exclude.Has(calendar.DayOf(s.Start, h.table.Zone))
-	})
+	segments := slices.DeleteFunc(h.complete(interval), func(s measure.Tally) bool { return r.exclude.Has(h.day(s)) })
 	if len(segments) < pace[interval].fewest {
 		return r, false
 	}
-	r.usual, r.incidents = splitIncidents(segments, interval, h.table.Zone)
+	var noise float64
+	r.usual, r.incidents, noise = h.splitIncidents(segments, interval)
 	if float64(len(r.incidents)) > incidentShare*float64(len(segments)) {
 		return r, false
 	}
 	counts := rowsOf(r.usual)
 	r.low, r.high = int64(slices.Min(counts)), int64(slices.Max(counts))
+	// The extremes of few segments lie well within what will come.
+	r.margin = math.Exp(max(0.05, noise*(1.5+10/float64(len(counts)))))
 	return r, r.low > 0
+}
+
+// oddDaysOfMonth returns the first and the last day of the month, each if it always stands out.
+func (h history) oddDaysOfMonth() (odd calendar.Exclusions) {
+	days := h.complete(calendar.Daily)
+	if len(days) == 0 {
+		return odd
+	}
+	usual, incidents, _ := h.splitIncidents(days, calendar.Daily)
+	for _, entry := range []string{"month_start", "month_end"} {
+		var candidate calendar.Exclusions
+		_ = candidate.Add(entry)
+		count := func(segments []measure.Tally) int {
+			return len(slices.DeleteFunc(slices.Clone(segments), func(s measure.Tally) bool { return s.Rows == 0 || !candidate.Has(h.day(s)) }))
+		}
+		if count(incidents) >= 2 && count(usual) == 0 {
+			odd = odd.And(candidate)
+		}
+	}
+	return odd
 }
 
 // weekdaysWhere returns the weekdays whose median count stands out from the typical weekday's, if they are a minority.
 func (h history) weekdaysWhere(standsOut func(own, typical float64) bool) (odd calendar.Exclusions) {
-	var counts [7][]float64
+	counts := map[time.Weekday][]float64{}
 	for _, day := range h.complete(calendar.Daily) {
-		weekday := calendar.DayOf(day.Start, h.table.Zone).Weekday()
-		counts[weekday] = append(counts[weekday], float64(day.Rows))
+		counts[h.day(day).Weekday()] = append(counts[h.day(day).Weekday()], float64(day.Rows))
 	}
 	var medians []float64
 	for _, some := range counts {
@@ -116,41 +146,41 @@ func (h history) weekdaysWhere(standsOut func(own, typical float64) bool) (odd c
 		}
 		medians = append(medians, median(some))
 	}
-	for weekday, own := range medians {
-		if standsOut(own, median(medians)) {
-			odd.Weekdays = append(odd.Weekdays, time.Weekday(weekday))
+	for _, weekday := range slices.Sorted(maps.Keys(counts)) {
+		if standsOut(median(counts[weekday]), median(medians)) {
+			odd.Weekdays = append(odd.Weekdays, weekday)
 		}
 	}
-	if len(odd.Weekdays) > 3 || median(medians) == 0 {
+	if 2*len(odd.Weekdays) >= len(medians) || median(medians) == 0 {
 		return calendar.Exclusions{}
 	}
 	return odd
 }
 
-// splitIncidents sets apart the segments that lie far from the median of their neighbours.
-// An hour's neighbours are the same hour of other days, so that a quiet night is no incident.
-func splitIncidents(segments []measure.Tally, interval calendar.Interval, zone *time.Location) (usual, incidents []measure.Tally) {
-	eachSide := 10
-	if interval == calendar.Hourly {
-		eachSide *= 24
+// splitIncidents sets apart the segments that lie far from the median of their neighbours. A day's are the same
+// weekday of other weeks, so that a quiet Sunday is no incident. noise is the standard deviation of the counts' logarithm.
+func (h history) splitIncidents(segments []measure.Tally, interval calendar.Interval) (usual, incidents []measure.Tally, noise float64) {
+	eachSide, byWeekday := 10, interval == calendar.Daily && h.day(segments[len(segments)-1])-h.day(segments[0]) >= 3*7
+	if byWeekday {
+		eachSide = 4 * 7
 	}
-	deviations := make([]float64, len(segments))
+	deviations, chances := make([]float64, len(segments)), make([]float64, len(segments))
 	for i, segment := range segments {
 		neighbours := slices.DeleteFunc(slices.Clone(segments[max(0, i-eachSide):min(len(segments), i+eachSide+1)]), func(s measure.Tally) bool {
-			return interval == calendar.Hourly && s.Start.In(zone).Hour() != segment.Start.In(zone).Hour()
+			return byWeekday && h.day(s).Weekday() != h.day(segment).Weekday()
 		})
-		// The added row keeps empty segments finite.
-		deviations[i] = math.Abs(math.Log(float64(max(segment.Rows, 0)+1) / (max(median(rowsOf(neighbours)), 0) + 1)))
+		typical := max(median(rowsOf(neighbours)), 0) + 1 // The added row keeps empty segments finite.
+		deviations[i], chances[i] = math.Abs(math.Log(float64(max(segment.Rows, 0)+1)/typical)), 1/math.Sqrt(typical)
 	}
 	limit := incidentLimit(deviations, math.Log(1.2))
 	for i, segment := range segments {
-		if deviations[i] > limit {
+		if deviations[i] > max(limit, 3*chances[i]) {
 			incidents = append(incidents, segment)
 		} else {
 			usual = append(usual, segment)
 		}
 	}
-	return usual, incidents
+	return usual, incidents, max(1.5*median(deviations), median(chances))
 }
 
 // incidentLimit is the deviation past which a count is an incident: about three standard deviations
@@ -171,12 +201,6 @@ func median(values []float64) float64 {
 	sorted := slices.Sorted(slices.Values(values))
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
-
-// lowerBound and upperBound step just outside a count, by 5% or by its counting noise, to a round number.
-func lowerBound(n int64) int64 { return max(1, (n-margin(n))/step(n)*step(n)) }
-func upperBound(n int64) int64 { return (n + margin(n) + step(n) - 1) / step(n) * step(n) }
-
-func margin(n int64) int64 { return int64(math.Ceil(max(float64(n)/20, math.Sqrt(float64(n))))) }
 
 // step is the largest power of ten that is at most a twentieth of n.
 func step(n int64) int64 { return int64(math.Pow10(int(math.Log10(max(float64(n)/20, 1))))) }

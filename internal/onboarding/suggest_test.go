@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,13 +18,13 @@ import (
 	"github.com/rowcall/rowcall/checks/calendar"
 	"github.com/rowcall/rowcall/checks/rules"
 	"github.com/rowcall/rowcall/internal/onboarding"
-	"github.com/rowcall/rowcall/runner/fetch"
+	"github.com/rowcall/rowcall/runner"
 )
 
 var now = time.Date(2026, time.April, 1, 0, 20, 0, 0, time.UTC)
 
 // advise proposes checks for a table that gets rows(hour) rows, give or take 5%, in each of the given days' hours.
-func advise(t *testing.T, days int, rows func(time.Time) float64) (byRule map[*rules.Rule]onboarding.Proposal, remarks string) {
+func advise(t *testing.T, days int, rows func(time.Time) float64, keys ...string) (byRule map[*rules.Rule]onboarding.Proposal, remarks string) {
 	t.Helper()
 	random, text := rand.New(rand.NewPCG(1, 2)), []byte("birth_date,created_at,n\n")
 	for at := now.AddDate(0, 0, -days).Add(15 * time.Hour).Truncate(time.Hour); at.Before(now); at = at.Add(time.Hour) {
@@ -33,10 +34,10 @@ func advise(t *testing.T, days int, rows func(time.Time) float64) (byRule map[*r
 	}
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "rows.csv"), text, 0o644))
-	require.NoError(t, os.WriteFile(filepath.Join(dir, checks.FileName), []byte("tables: {t: {file: rows.csv, count_field: n}}"), 0o644))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, checks.FileName), []byte("tables: {t: {file: rows.csv, count_field: n, "+strings.Join(keys, ", ")+"}}"), 0o644))
 	config, err := checks.Load(dir)
 	require.NoError(t, err)
-	all, err := onboarding.Advise(t.Context(), fetch.Sources{Config: config}, config.Tables, "", now)
+	all, err := onboarding.Advise(t.Context(), &runner.Runner{Config: config}, config.Tables, "", now)
 	require.NoError(t, err)
 	require.NoError(t, all[0].Err)
 	byRule = map[*rules.Rule]onboarding.Proposal{}
@@ -51,10 +52,11 @@ func assertBoundsHug(t *testing.T, proposal onboarding.Proposal, interval calend
 	t.Helper()
 	require.NotNil(t, proposal.Check)
 	assert.Equal(t, interval, proposal.Interval)
+	assert.Empty(t, proposal.State, proposal.Evidence)
 	low, _ := proposal.Min.Rat().Float64()
 	high, _ := proposal.Max.Rat().Float64()
-	assert.InDelta(t, 0.88*typical, low, 0.08*typical)
-	assert.InDelta(t, 1.12*typical, high, 0.08*typical)
+	assert.InDelta(t, 0.85*typical, low, 0.1*typical)
+	assert.InDelta(t, 1.15*typical, high, 0.1*typical)
 }
 
 func nightly(at time.Time) float64 {
@@ -64,15 +66,76 @@ func nightly(at time.Time) float64 {
 	return 0
 }
 
-func TestASteadyStreamIsJudgedByTheHour(t *testing.T) {
-	found, _ := advise(t, 10, func(time.Time) float64 { return 1000 })
-	assertBoundsHug(t, found[rules.TimeDistributionSize], calendar.Hourly, 1000)
-	assert.Equal(t, 3*time.Hour, found[rules.Freshness].MaxAge)
+func assertDraft(t *testing.T, proposal onboarding.Proposal, reason string) {
+	t.Helper()
+	require.NotNil(t, proposal.Check)
+	assert.Equal(t, checks.Draft, proposal.State)
+	assert.Contains(t, strings.Join(proposal.Evidence, " "), reason)
+}
+
+// scaled is nightly, times a factor on the days that a format spells as one of the texts.
+func scaled(factor float64, format string, texts ...string) func(time.Time) float64 {
+	return func(at time.Time) float64 {
+		if slices.Contains(texts, at.Format(format)) {
+			return factor * nightly(at)
+		}
+		return nightly(at)
+	}
+}
+
+func TestQuietSundaysAreNoIncidents(t *testing.T) {
+	found, _ := advise(t, 120, scaled(0.75, "Mon", "Sun"))
+	sizes := found[rules.TimeDistributionSize]
+	assert.Empty(t, sizes.State)
+	assert.Regexp(t, `^91 daily segments [^.]+\. In a backtest it would have raised 0 alarms in 90 days.$`, strings.Join(sizes.Evidence, " "))
+	low, _ := sizes.Min.Rat().Float64()
+	assert.InDelta(t, 650, low, 50, "half a load fails")
+	assert.Len(t, found, 2)
+}
+
+func TestWhatWouldBeNoisyIsLoosenedOrADraft(t *testing.T) {
+	found, _ := advise(t, 120, scaled(6, "2", "1"))
+	assertBoundsHug(t, found[rules.TimeDistributionSize], calendar.Daily, 1000)
+	assert.Equal(t, []string{"month_start"}, found[rules.TimeDistributionSize].Exclude.Entries(), found[rules.TimeDistributionSize].Evidence)
+	for reason, rows := range map[string]func(time.Time) float64{
+		"raised 3 alarms in 90 days": scaled(3, "2", "15"),
+		"it fails now":               scaled(0.5, "Jan 2", "Mar 28"),
+		"set delay or late_by":       scaled(0.7, "Jan 2", "Mar 31"),
+		"falling":                    func(at time.Time) float64 { return nightly(at) * (1 + now.Sub(at).Hours()/(90*24)) },
+	} {
+		found, _ := advise(t, 120, rows)
+		assertDraft(t, found[rules.TimeDistributionSize], reason)
+	}
+	found, _ = advise(t, 120, scaled(0, "Jan 2", "Mar 31"))
+	assertDraft(t, found[rules.Freshness], "older than usual")
+	found, remarks := advise(t, 120, scaled(0, "Jan", "Mar"))
+	assert.Empty(t, found)
+	assert.Contains(t, remarks, "no row is later than 2026-02-28")
+}
+
+func TestWhatTheTableSaysOfItsDaysHolds(t *testing.T) {
+	found, _ := advise(t, 120, scaled(3, "Jan 2", "Jan 15", "Feb 16", "Mar 17", "Mar 31"), "exclude: [01-15, 02-16, 03-17]", "late_by: 20h")
+	sizes := found[rules.TimeDistributionSize]
+	assertBoundsHug(t, sizes, calendar.Daily, 1000)
+	assert.NotContains(t, strings.Join(sizes.Evidence, " "), "incidents")
+	assert.NotContains(t, sizes.Keys(), "exclude")
+	assert.NotContains(t, sizes.Keys(), "late_by")
+}
+
+func TestNoJobIsDoneTwice(t *testing.T) {
+	found, remarks := advise(t, 120, nightly, `checks: [{id: own, rule: volumetric, field: created_at, bounds: inferred, delay: 5h},
+		{id: recent, rule: freshness, field: created_at, bounds: inferred}]`)
+	assert.Len(t, found, 1)
+	assertDraft(t, found[rules.TimeDistributionSize], "own is there")
+	assert.Equal(t, "5h", found[rules.TimeDistributionSize].Keys()["delay"])
+	assert.Contains(t, remarks, "recent stays as it is")
+	found, _ = advise(t, 120, nightly, "checks: [{rule: weekday_median, field: created_at}]")
+	assert.NotContains(t, found, rules.TimeDistributionSize)
 }
 
 func TestIncidentsAndPartialDaysStretchNothing(t *testing.T) {
-	faults := map[string]float64{"2026-02-10": 0.5, "2026-02-25": 2, "2026-03-10": 0, "2026-03-11": 0}
-	found, _ := advise(t, 70, func(at time.Time) float64 {
+	faults := map[string]float64{"2026-02-10": 0.5, "2026-03-10": 0, "2026-03-11": 0}
+	found, _ := advise(t, 100, func(at time.Time) float64 {
 		factor, isFaulty := faults[at.Format(time.DateOnly)]
 		if !isFaulty {
 			factor = 1
@@ -82,13 +145,12 @@ func TestIncidentsAndPartialDaysStretchNothing(t *testing.T) {
 	sizes := found[rules.TimeDistributionSize]
 	assertBoundsHug(t, sizes, calendar.Daily, 3000)
 	assert.Nil(t, sizes.IncludeEmpty)
-	assert.Contains(t, sizes.Evidence[1], "left out: 4")
-	assert.Equal(t, rules.Number("15"), found[rules.WeekdayMedian].Limit)
+	assert.Contains(t, sizes.Evidence[1], "left out: 3")
 	assert.Equal(t, 36*time.Hour, found[rules.Freshness].MaxAge)
 }
 
 func TestWeekendsThatDifferAreExcluded(t *testing.T) {
-	for weekend, freshnessSkipsThem := range map[float64]bool{0: true, 0.4: false} {
+	for weekend, freshnessSkipsThem := range map[float64]bool{0: true, 0.01: false} {
 		found, _ := advise(t, 70, func(at time.Time) float64 {
 			if at.Weekday() == time.Saturday || at.Weekday() == time.Sunday {
 				return weekend * nightly(at)
@@ -100,6 +162,13 @@ func TestWeekendsThatDifferAreExcluded(t *testing.T) {
 		assert.Equal(t, freshnessSkipsThem, !found[rules.Freshness].Exclude.IsZero())
 		assert.Equal(t, 36*time.Hour, found[rules.Freshness].MaxAge)
 	}
+}
+
+func TestBusyWeekendsAreHeldToTheirOwnMedian(t *testing.T) {
+	found, _ := advise(t, 70, scaled(0.4, "Mon", "Sat", "Sun"))
+	assert.NotContains(t, found, rules.TimeDistributionSize)
+	assert.Equal(t, rules.Number("15"), found[rules.WeekdayMedian].Limit)
+	assert.Empty(t, found[rules.WeekdayMedian].State)
 }
 
 func TestBatchesAreJudgedByTheirOwnInterval(t *testing.T) {
@@ -124,13 +193,13 @@ func TestAGrowingTableGetsNoMax(t *testing.T) {
 	assert.Empty(t, sizes.Max)
 	low, _ := sizes.Min.Rat().Float64()
 	assert.InDelta(t, 1550, low, 100)
-	assert.NotNil(t, found[rules.WeekdayMedian].Check, "it catches a double load")
+	assert.Empty(t, sizes.State, sizes.Evidence)
 }
 
 func TestTheLookbackStaysWithinAYoungTable(t *testing.T) {
-	found, remarks := advise(t, 7, nightly)
+	found, _ := advise(t, 7, nightly)
 	assert.Equal(t, 5, found[rules.TimeDistributionSize].Lookback)
-	assert.Contains(t, remarks, "no weekday_median")
+	assertDraft(t, found[rules.TimeDistributionSize], "each weekday twice")
 }
 
 func TestTooLittleHistoryGetsNoGuess(t *testing.T) {
