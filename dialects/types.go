@@ -11,7 +11,7 @@ type Type string
 
 // The types.
 const (
-	Other   Type = "other" // it can only be tested for NULL
+	Other   Type = "other" // it can only be tested for NULL, or looked into
 	Empty   Type = "empty" // a file's column with no values, which takes the type that its use needs
 	Bool    Type = "bool"
 	Integer Type = "int"

@@ -39,8 +39,8 @@ func (p *Project) readChecks() error {
 			mistakes = append(mistakes, table.Origin.Diagnose("table",
 				fmt.Sprintf("%s could be %s or %s; write one of these as its table", table.Name, found[0].ID, found[1].ID)))
 		case len(table.Active()) == 0:
-		case table.Query != "":
-			p.Foreign = append(p.Foreign, table)
+		case table.Query != "" && table.Source == p.connection.source.Name:
+			mistakes = append(mistakes, table.Origin.Diagnose("query", "dbt does not run the checks of a query; give the config a source, or make the query a model"))
 		case table.Source == p.connection.source.Name: // nothing else could ever run its checks
 			mistakes = append(mistakes, table.Origin.Diagnose("table",
 				fmt.Sprintf("dbt has no model, seed, snapshot or source %s%s", table.Name, checks.DidYouMean(table.Name, slices.Sorted(maps.Keys(names.byKey))))))
