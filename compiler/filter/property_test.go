@@ -22,7 +22,6 @@ var (
 
 // emulatorLacks matches the SQL that fakesnow cannot run, or runs otherwise than Snowflake documents.
 var emulatorLacks = regexp.MustCompile(strings.Join([]string{
-	`, 'utf8'\)`,                 // ordering strings: it has no utf8 collation
 	`TRIM\(`,                     // trim: it does not read \u escapes
 	`[-+*(] ?"big"|"big" [-+*/]`, // arithmetic past 64 bits: its NUMBER(38,0) has no more
 	`\$\pL`,                      // a dollar before a letter in a string: it sees a session variable

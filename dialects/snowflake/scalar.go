@@ -10,7 +10,7 @@ var scalars = d.Spellings{
 	d.Quotient:  {Pattern: "([0] - MOD({0}, {1})) / [1]", Binding: d.Multiplicative},
 	d.Remainder: d.Call("MOD({0}, {1})"),
 
-	d.ByteOrder:  d.Call("COLLATE({0}, 'utf8')"),
+	d.ByteOrder:  d.Call("COLLATE({0}, '')"),
 	d.LowerASCII: d.Call("TRANSLATE(" + uncollated + ", 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"),
 	d.UpperASCII: d.Call("TRANSLATE(" + uncollated + ", 'abcdefghijklmnopqrstuvwxyz', 'ABCDEFGHIJKLMNOPQRSTUVWXYZ')"),
 	d.Trim:       d.Call("TRIM(" + uncollated + ", '" + d.WhiteSpaceEscaped + "')"),
