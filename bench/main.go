@@ -23,6 +23,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"syscall"
 
 	"github.com/rowcall/rowcall/internal/testenv"
@@ -81,7 +82,7 @@ func run() error {
 func (b *bench) runRows(only *regexp.Regexp) error {
 	var report string
 	var failures error
-	for _, section := range []section{{"Targets", append(b.targets(), b.memories()...)}, {"Every rule and command", append(b.commands(), b.layouts()...)}} {
+	for _, section := range []section{{"Targets", slices.Concat(b.targets(), b.memories(), b.explanations())}, {"Every rule and command", append(b.commands(), b.layouts()...)}} {
 		var rows []row
 		for _, s := range section.scenarios {
 			if !only.MatchString(s.name) || b.ctx.Err() != nil {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/rowcall/rowcall/checks/calendar"
+	"github.com/rowcall/rowcall/checks/cause"
 	"github.com/rowcall/rowcall/checks/rules"
 )
 
@@ -28,6 +29,7 @@ type Result struct {
 	Table string `json:"table"`
 	Rule  string `json:"rule"`
 	rules.Finding
+	cause.Found // if it raised an anomaly on a table with explain_by
 
 	Severity    Severity    `json:"severity"`
 	Tags        []string    `json:"tags,omitempty"`

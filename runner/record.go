@@ -36,6 +36,9 @@ func (r *Runner) record(interruptible context.Context, report *Report, origin st
 			batch.Attempts = append(batch.Attempts, *o.attempt)
 		}
 	}
+	if r.Store != nil && err == nil && origin != store.Hook { // A failed hook may have rolled its rows back.
+		r.explainNews(interruptible, report, batch)
+	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(interruptible))
 	defer cancel()
 	defer context.AfterFunc(interruptible, func() { time.AfterFunc(storeGrace, cancel) })()

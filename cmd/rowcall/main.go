@@ -93,7 +93,7 @@ Exit codes:
 	group("Check:", a.runCommand(), a.sweepCommand(), a.serveCommand())
 	group("Write and review checks:",
 		a.initCommand(), a.suggestCommand(), a.backtestCommand(), a.validateCommand(), a.compileCommand(), a.schemaCommand(), a.dbtCommand())
-	group("Read results:", a.historyCommand(), a.anomaliesCommand(), a.muteCommand(), a.reportCommand())
+	group("Read results:", a.historyCommand(), a.anomaliesCommand(), a.explainCommand(), a.muteCommand(), a.reportCommand())
 	root.AddCommand(a.tokenCommand(), a.versionCommand())
 	return root
 }

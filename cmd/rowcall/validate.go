@@ -99,7 +99,7 @@ func (a *app) validate(ctx context.Context, selector checks.Selector, format str
 	} else {
 		review = catalog.Bind(ctx, r.Sources(), selected, checks.Moment{Clock: a.now()}, catalog.Options{AnyDialect: true})
 	}
-	review.Mistakes = append(mistakes, review.Mistakes...).Sorted()
+	review.Mistakes = slices.Concat(mistakes, review.Mistakes, review.ExplainByMistakes()).Sorted()
 
 	printer := a.printer()
 	if format == "json" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
+	"github.com/rowcall/rowcall/checks/cause"
 	"github.com/rowcall/rowcall/checks/infer"
 	"github.com/rowcall/rowcall/checks/rules"
 )
@@ -31,12 +32,13 @@ type Anomaly struct {
 	Tags        []string        `json:"tags,omitempty"`
 	Assignee    string          `json:"assignee,omitempty"`
 
-	Value    *float64     `json:"value,omitempty"`
-	Count    *int64       `json:"count,omitempty"`
-	Before   *int64       `json:"before,omitempty"`
-	Baseline *float64     `json:"baseline,omitempty"`
-	Allowed  *rules.Range `json:"allowed,omitempty"`
-	Segments []Segment    `json:"segments,omitempty"` // its days or segments, oldest first
+	Value       *float64     `json:"value,omitempty"`
+	Count       *int64       `json:"count,omitempty"`
+	Before      *int64       `json:"before,omitempty"`
+	Baseline    *float64     `json:"baseline,omitempty"`
+	Allowed     *rules.Range `json:"allowed,omitempty"`
+	Segments    []Segment    `json:"segments,omitempty"` // its days or segments, oldest first
+	cause.Found              // when it was raised
 
 	Seen           int       `json:"seen"` // how many results point to it
 	RaisedAt       time.Time `json:"raised_at"`

@@ -128,7 +128,7 @@ func (l *Ledger) raise(r *checks.Result) *Tracked {
 	a := &Tracked{Anomaly: Anomaly{
 		AnomalyRef: checks.AnomalyRef{ID: l.LastID + l.raised, Type: "shape", Status: checks.AnomalyActive},
 		Check:      r.Check, Table: r.Table, Relation: r.Relation, Environment: r.Environment, Rule: r.Rule, Day: r.Day, LastDay: r.Day,
-		Assignee: r.Assignee, RaisedAt: l.Now,
+		Assignee: r.Assignee, RaisedAt: l.Now, Found: r.Found,
 	}}
 	l.byTable[a.Table] = append(l.byTable[a.Table], a)
 	return a

@@ -130,6 +130,10 @@ func details(a *store.Alert) string {
 		say(true, "• %s: %s rows (%s), against %s expected", s.Start, english.Count(s.Count), s.Kind, expected(cmp.Or(s.Allowed, a.Allowed), cmp.Or(s.Baseline, a.Baseline), 0))
 	}
 	say(a.SegmentsFailed > len(a.Segments), "• and %d more", a.SegmentsFailed-len(a.Segments))
+	for _, line := range a.Lines() {
+		say(true, "Where: %s", clip(line, 4*maxName))
+	}
+	say(a.Causes != nil && a.Lines() == nil, "Where: no slice stands out")
 	say(a.Since != "", "Since: %s", a.Since)
 	say(a.Next != "", "Next: %s", clip(a.Next, maxMessage))
 	say(a.Link != "", "%s", clip(a.Link, maxMessage))

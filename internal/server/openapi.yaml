@@ -182,6 +182,20 @@ paths:
         "200": {$ref: "#/components/responses/Anomaly"}
         default: {$ref: "#/components/responses/Error"}
 
+  /api/anomalies/{id}/explanation:
+    parameters: [{name: id, in: path, required: true, schema: {type: integer}}]
+    get:
+      operationId: explainAnomaly
+      summary: Ask the warehouse which of an anomaly's rows are missing or extra
+      parameters:
+        - name: by
+          in: query
+          description: The columns to slice by. The default is the table's explain_by, and only an author may name others.
+          schema: {$ref: "#/components/schemas/Words"}
+      responses:
+        "200": {description: The explanation., content: {application/json: {schema: {$ref: "#/components/schemas/Explanation"}}}}
+        default: {$ref: "#/components/responses/Error"}
+
   /api/mutes:
     get:
       operationId: listMutes
@@ -438,6 +452,56 @@ components:
           value: {type: number}
           repaired: {type: boolean}
 
+    Causes:
+      type: array
+      description: The slices that account for a change. Empty if none stands out.
+      maxItems: 3
+      items:
+        type: object
+        additionalProperties: false
+        required: [slice, count, expected, share, filter]
+        properties:
+          slice: {type: object, description: One or two columns and their values., additionalProperties: {nullable: true}}
+          count: {type: integer, format: int64}
+          expected: {type: integer, format: int64}
+          share: {type: integer, description: The percent of the change that lies in these rows.}
+          filter: {type: string, description: Selects these rows.}
+
+    Hours:
+      type: object
+      description: The hours of the local day that hold a change.
+      additionalProperties: false
+      required: [from, to, count, expected, share, filter]
+      properties:
+        from: {type: integer}
+        to: {type: integer, description: The first hour after them.}
+        count: {type: integer, format: int64}
+        expected: {type: integer, format: int64}
+        share: {type: integer, description: The percent of the change that lies in these rows.}
+        filter: {type: string, description: Selects these rows.}
+
+    Explanation:
+      type: object
+      additionalProperties: false
+      required: [table, field, day, from, to, against, by, count, expected, changed, causes]
+      properties:
+        table: {type: string}
+        field: {type: string}
+        filter: {type: string}
+        day: {$ref: "#/components/schemas/Day"}
+        from: {$ref: "#/components/schemas/Time"}
+        to: {$ref: "#/components/schemas/Time"}
+        against: {type: array, description: The first day of each earlier span in the expectation., items: {$ref: "#/components/schemas/Day"}}
+        by: {$ref: "#/components/schemas/Words"}
+        count: {type: integer, format: int64}
+        expected: {type: integer, format: int64}
+        changed: {type: boolean, description: "False if the count is ordinary, and so is that of each slice and hour."}
+        causes: {$ref: "#/components/schemas/Causes"}
+        hours: {$ref: "#/components/schemas/Hours"}
+        queries: {type: integer}
+        rows_read: {type: integer, format: int64}
+        bytes_read: {type: integer, format: int64}
+
     Result:
       type: object
       description: Only a stored result has id, at, recorded_at and origin.
@@ -464,6 +528,8 @@ components:
         segments_total: {type: integer}
         segments_failed: {type: integer}
         segments: {$ref: "#/components/schemas/Segments"}
+        causes: {$ref: "#/components/schemas/Causes"}
+        hours: {$ref: "#/components/schemas/Hours"}
         severity: {$ref: "#/components/schemas/Severity"}
         tags: {$ref: "#/components/schemas/Words"}
         assignee: {type: string}
@@ -524,6 +590,8 @@ components:
         baseline: {type: number}
         allowed: {$ref: "#/components/schemas/Range"}
         segments: {$ref: "#/components/schemas/Segments"}
+        causes: {$ref: "#/components/schemas/Causes"}
+        hours: {$ref: "#/components/schemas/Hours"}
         seen: {type: integer, description: How many results point to it.}
         raised_at: {$ref: "#/components/schemas/Time"}
         last_seen_at: {$ref: "#/components/schemas/Time"}

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/server/live"
@@ -39,6 +40,8 @@ type Server struct {
 	editing sync.Mutex
 	runs    runs
 	counts  pages.Counts
+
+	explaining atomic.Int32 // requests that are at it
 }
 
 // New returns a server. The store is the one that the config's runner has.
@@ -88,29 +91,30 @@ type handler func(*request) error
 // api lists the operations that need a token. openapi.yaml describes each.
 func (s *Server) api() map[string]handler {
 	return map[string]handler{
-		"GET /api/status":                    s.status,
-		"GET /api/quality-checks":            s.listChecks,
-		"POST /api/quality-checks":           s.createCheck,
-		"GET /api/quality-checks/{id}":       s.getCheck,
-		"PUT /api/quality-checks/{id}":       s.updateCheck,
-		"DELETE /api/quality-checks/{id}":    s.deleteCheck,
-		"GET /api/quality-checks/{id}/sql":   s.checkSQL,
-		"GET /api/tables":                    s.listTables,
-		"GET /api/tables/{key}":              s.getTable,
-		"PUT /api/tables/{key}":              s.updateTable,
-		"POST /api/tables/{key}/measurement": s.measureTable,
-		"GET /api/measurements":              s.listMeasurements,
-		"GET /api/results":                   s.listResults,
-		"GET /api/anomalies":                 s.listAnomalies,
-		"GET /api/anomalies/{id}":            s.getAnomaly,
-		"PUT /api/anomalies/{id}":            s.updateAnomaly,
-		"GET /api/mutes":                     s.listMutes,
-		"POST /api/mutes":                    s.createMute,
-		"DELETE /api/mutes/{id}":             s.removeMute,
-		"POST /api/runs":                     s.startRun,
-		"GET /api/runs/{id}":                 s.getRun,
-		"GET /api/openapi.yaml":              describeAPI,
-		"GET /metrics":                       s.metrics,
+		"GET /api/status":                     s.status,
+		"GET /api/quality-checks":             s.listChecks,
+		"POST /api/quality-checks":            s.createCheck,
+		"GET /api/quality-checks/{id}":        s.getCheck,
+		"PUT /api/quality-checks/{id}":        s.updateCheck,
+		"DELETE /api/quality-checks/{id}":     s.deleteCheck,
+		"GET /api/quality-checks/{id}/sql":    s.checkSQL,
+		"GET /api/tables":                     s.listTables,
+		"GET /api/tables/{key}":               s.getTable,
+		"PUT /api/tables/{key}":               s.updateTable,
+		"POST /api/tables/{key}/measurement":  s.measureTable,
+		"GET /api/measurements":               s.listMeasurements,
+		"GET /api/results":                    s.listResults,
+		"GET /api/anomalies":                  s.listAnomalies,
+		"GET /api/anomalies/{id}":             s.getAnomaly,
+		"PUT /api/anomalies/{id}":             s.updateAnomaly,
+		"GET /api/anomalies/{id}/explanation": s.explainAnomaly,
+		"GET /api/mutes":                      s.listMutes,
+		"POST /api/mutes":                     s.createMute,
+		"DELETE /api/mutes/{id}":              s.removeMute,
+		"POST /api/runs":                      s.startRun,
+		"GET /api/runs/{id}":                  s.getRun,
+		"GET /api/openapi.yaml":               describeAPI,
+		"GET /metrics":                        s.metrics,
 	}
 }
 

@@ -34,6 +34,7 @@ type Sources struct {
 type Request struct {
 	Table     *checks.Table
 	Questions []compiler.Question
+	Columns   []string // that statements of its own will read
 	// Survey is set where the questions depend on the columns, so that all need sure types.
 	Survey bool
 	// Presume lets a file be verified by the statements that count it. Its visit must then work within Table.Confirm.
@@ -49,7 +50,7 @@ func Requests(selected []*checks.Check, moment checks.Moment) (requests []Reques
 }
 
 func (r Request) lookup() warehouse.Lookup {
-	use := warehouse.Use{Survey: r.Survey, Presume: r.Presume}
+	use := warehouse.Use{Columns: slices.Clone(r.Columns), Survey: r.Survey, Presume: r.Presume}
 	for _, question := range r.Questions {
 		if question.Field != "" {
 			use.Times = append(use.Times, question.Field)

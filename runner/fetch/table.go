@@ -96,13 +96,22 @@ func (t *Table) execute(ctx context.Context, statement compiler.Statement) (answ
 			t.confirmed = t.confirmed || showsRows(statement.Probes[i].Query, answer)
 		}
 	}()
-	rows, cost, err := t.warehouse.Scan(ctx, statement.SQL)
+	rows, err := t.Scan(ctx, statement.SQL, statement.Probes...)
+	if err != nil {
+		return nil, err
+	}
+	return statement.Read(rows)
+}
+
+// Scan runs a statement that the compiler wrote for some probes, and adds to the Cost.
+func (t *Table) Scan(ctx context.Context, sql string, probes ...*compiler.Probe) ([][]any, error) {
+	rows, cost, err := t.warehouse.Scan(ctx, sql)
 	if t.Cost.Add(cost); err == nil {
-		return statement.Read(rows)
+		return rows, nil
 	}
 	message := err.Error() + checks.Private(err)
 	if fault := dialects.NotATime(message); fault != "" {
-		return nil, t.notATime(ctx, fault, statement.Probes)
+		return nil, t.notATime(ctx, fault, probes)
 	}
 	if strings.Contains(message, compiler.NotWhole) {
 		return nil, checks.Lasting(errors.New(compiler.NotWhole))

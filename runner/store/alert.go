@@ -8,6 +8,7 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
+	"github.com/rowcall/rowcall/checks/cause"
 	"github.com/rowcall/rowcall/checks/rules"
 	"github.com/rowcall/rowcall/internal/lifecycle"
 )
@@ -50,6 +51,7 @@ type Alert struct {
 	Change         *lifecycle.Entry   `json:"change,omitempty"`   // what ended it
 	Link           string             `json:"link,omitempty"`
 	Next           string             `json:"next,omitempty"` // a command
+	cause.Found
 
 	// Checks is set if the alert stands for a whole incident, as in Slack and email. It names all the checks in it.
 	Checks []string `json:"checks,omitempty"`

@@ -92,6 +92,13 @@ func (o *outbox) news(l *lifecycle.Ledger, route *checks.Route, group []*lifecyc
 	if alert != nil && route.Webhook == "" {
 		alert.Checks = distinct(names)
 	}
+	if alert != nil && after != none { // Another check of the incident may have the causes, if it is this route's to hear of.
+		for _, a := range append([]*lifecycle.Tracked{is}, group...) {
+			if alert.Causes == nil && slices.Contains(a.Told, route.Name) && a.Open() {
+				alert.Found = a.Found
+			}
+		}
+	}
 	return alert
 }
 

@@ -69,6 +69,10 @@ func (p *Printer) Anomaly(anomaly lifecycle.Anomaly) {
 		anomaly.Allowed = nil // It is that of the last day alone.
 	}
 	p.Segments(segments, len(segments), anomaly.Allowed, len(segments))
+	if anomaly.Lines() != nil {
+		p.Line("\nWhen it was raised:")
+		p.found(anomaly.Found)
+	}
 	p.Line("")
 	events := append([]lifecycle.Entry{{At: anomaly.RaisedAt, Action: "raised"}}, anomaly.Changes...)
 	events = append(events, lifecycle.Entry{At: anomaly.LastSeenAt, Action: "last seen, " + english.Plural(anomaly.Seen, "time") + " in all"})

@@ -30,6 +30,9 @@ func (p *Printer) Markdown(report *runner.Report) {
 		}
 		for _, result := range some {
 			p.Line("### %s %s on %s\n\n%s\n", look.label, codeSpan(result.Check), codeSpan(result.Table), codeSpan(result.Message))
+			for _, line := range result.Lines() {
+				p.Line("Where: %s\n", codeSpan(line))
+			}
 			if result.Distribution != nil && len(result.Segments) > 0 {
 				p.markdownSegments(result.Distribution)
 			}

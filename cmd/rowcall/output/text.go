@@ -86,6 +86,7 @@ func (p *Printer) Results(results []checks.Result) {
 			if result.Distribution != nil {
 				p.Segments(result.Segments, result.SegmentsFailed, result.Allowed, segmentsShown)
 			}
+			p.found(result.Found)
 			p.Line("")
 		}
 	}

@@ -1,0 +1,123 @@
+package cause
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rowcall/rowcall/checks/measure"
+)
+
+// place is a cell of a shop, in one hour of one week. Week 0 is the one to explain.
+type place struct {
+	country, channel string
+	hour, week       int
+}
+
+// shop has about 20,000 rows a day. Each country varies by 4% from week to week, and the US orders late in the day.
+func shop(seed uint64, factor func(place) float64) measure.Cells {
+	const weeks = 7
+	random := rand.New(rand.NewPCG(seed, 1))
+	cells := measure.Cells{Total: make([]float64, weeks)}
+	for range hoursInDay {
+		cells.ByHour = append(cells.ByHour, make([]float64, weeks))
+	}
+	for i, country := range []string{"US", "DE", "FR", "JP", "BR", "IN", "GB", "ES", "IT", "NL"} {
+		var moods [weeks]float64
+		for week := range moods {
+			moods[week] = 1 + 0.04*random.NormFloat64()
+		}
+		for k, channel := range []string{"web", "app", "store"} {
+			cell := measure.Cell{Pairs: []measure.Pair{{Column: "country", Value: country}, {Column: "channel", Value: channel}}, Rows: make([]float64, weeks)}
+			for week, mood := range moods {
+				for hour := range hoursInDay {
+					mean := 200 * mood / float64((i+1)*(k+1)) * factor(place{country, channel, hour, week})
+					if country == "US" && hour < 14 {
+						mean /= 3
+					}
+					n := max(0, math.Round(mean+math.Sqrt(mean)*random.NormFloat64()))
+					cell.Rows[week], cells.Total[week], cells.ByHour[hour][week] = cell.Rows[week]+n, cells.Total[week]+n, cells.ByHour[hour][week]+n
+				}
+			}
+			cells.ByAll = append(cells.ByAll, cell)
+		}
+	}
+	return cells
+}
+
+func TestFindTellsChangesApart(t *testing.T) {
+	now := func(factor float64, hit func(place) bool) func(place) float64 {
+		return func(p place) float64 {
+			if p.week == 0 && hit(p) {
+				return factor
+			}
+			return 1
+		}
+	}
+	isJP := func(p place) bool { return p.country == "JP" }
+	for name, c := range map[string]struct {
+		factor func(place) float64
+		want   string
+	}{
+		"nothing":           {now(1, isJP), "false"},
+		"one slice gone":    {now(0, isJP), `true "JP"`},
+		"one slice halved":  {now(0.5, isJP), `true "JP"`},
+		"most rows doubled": {now(2, func(p place) bool { return p.channel == "web" }), `true "web"`},
+		"a crossing":        {now(0, func(p place) bool { return p.country == "US" && p.channel == "app" }), `true "US"/"app"`},
+		"two slices":        {now(0, func(p place) bool { return isJP(p) || p.channel == "store" }), `true "store" "JP"`},
+		"even":              {now(0.5, func(place) bool { return true }), "true"},
+		"empty":             {now(0, func(place) bool { return true }), "true"},
+		"the afternoon":     {now(0, func(p place) bool { return p.hour >= 14 }), "true 14-24"},
+		"three hours twice": {now(2, func(p place) bool { return p.hour >= 3 && p.hour < 6 }), "true 3-6"},
+		"a slice's evening": {now(0, func(p place) bool { return p.country == "US" && p.hour >= 14 }), `true "US" 14-24`},
+		"earlier incidents": {func(p place) float64 {
+			if p.week == 1 && p.country == "NL" || p.week == 2 || p.week == 3 && p.channel == "web" || p.week <= 1 && isJP(p) {
+				return 0
+			}
+			return 1
+		}, `true "JP"`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var wrong []string
+			for seed := range uint64(40) {
+				change, _ := Find(shop(seed, c.factor))
+				got := fmt.Sprint(change.Changed)
+				for _, cause := range change.Causes {
+					got += " " + cause.Slice.Label()
+				}
+				if change.Hours != nil {
+					got += fmt.Sprintf(" %d-%d", change.Hours.From, change.Hours.To)
+				}
+				if got != c.want {
+					wrong = append(wrong, got)
+				}
+			}
+			assert.LessOrEqual(t, len(wrong), 4, "%q", wrong)
+		})
+	}
+}
+
+func TestFindNeedsEarlierRows(t *testing.T) {
+	for _, total := range [][]float64{nil, {5}, {5, 0, 0}} {
+		_, hasPast := Find(measure.Cells{Total: total})
+		assert.False(t, hasPast)
+	}
+}
+
+func TestAgainstNamesADifferenceThatWeeksWouldHide(t *testing.T) {
+	side := func(rows map[string]float64) (cells []measure.Cell) {
+		for country, n := range rows {
+			cells = append(cells, measure.Cell{Pairs: []measure.Pair{{Column: "country", Value: country}}, Rows: []float64{n}})
+		}
+		return cells
+	}
+	raw := side(map[string]float64{"US": 90_000, "DE": 50_000, "JP": 20_000})
+	change := Against(side(map[string]float64{"US": 90_000, "DE": 50_000, "JP": 19_900}), raw)
+	require.Len(t, change.Causes, 1)
+	assert.Equal(t, `country = "JP": 19,900 rows, against 20,000 expected (100% of the change)`, change.Causes[0].String())
+	assert.False(t, Against(raw, raw).Changed)
+}
