@@ -69,7 +69,7 @@ func readManifest(folder string) (*manifest, error) {
 	m := &manifest{path: filepath.Join(folder, "manifest.json"), byID: map[string]*node{}}
 	info, err := os.Stat(m.path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no %s: run dbt first (dbt parse is enough, but for run --dbt), or name its folder with --target-path", m.path)
+		return nil, fmt.Errorf("there is no %s: run dbt first (dbt parse is enough, except for run --dbt), or name its folder with --target-path", m.path)
 	} else if err != nil {
 		return nil, err
 	}

@@ -105,7 +105,7 @@ func Open(options Options) (*Project, error) {
 		return nil, err
 	}
 	if changed := p.changedSince(p.manifest.written); changed != "" {
-		p.Stale = fmt.Errorf("%s is out of date, since %s changed after dbt wrote it: run dbt again (dbt parse is enough, but for run --dbt)", p.manifest.path, changed)
+		p.Stale = fmt.Errorf("%s is out of date, since %s changed after dbt wrote it: run dbt again (dbt parse is enough, except for run --dbt)", p.manifest.path, changed)
 	}
 	if p.Stale != nil && !options.AllowStale {
 		return nil, p.Stale

@@ -64,14 +64,14 @@ func (h history) distribution(r rhythm) Proposal {
 const (
 	medianWeeks      = 4
 	fewestMedianDays = 14
-	// fewestDailyRows is the count below which chance alone moves a day by tens of percent.
-	fewestDailyRows = 30
+	// fewestRows is the count below which chance alone moves a segment by tens of percent.
+	fewestRows = 30
 )
 
 // weekdayMedian replays the rule over the table's history, and sets the limit half again above the usual differences.
 func (h history) weekdayMedian(r rhythm) (p Proposal, whyNot string) {
 	exclude := r.exclude
-	exclude.Weekdays = h.weekdaysWhere(func(own, _ float64) bool { return own < fewestDailyRows }).Weekdays
+	exclude.Weekdays = h.weekdaysWhere(func(own, _ float64) bool { return own < fewestRows }).Weekdays
 	if slices.Equal(exclude.Weekdays, r.exclude.Weekdays) {
 		return p, "they have too few rows"
 	}

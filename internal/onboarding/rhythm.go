@@ -110,7 +110,7 @@ func (h history) rhythmAt(interval calendar.Interval) (r rhythm, isSteady bool) 
 	r.low, r.high = int64(slices.Min(counts)), int64(slices.Max(counts))
 	// The extremes of few segments lie well within what will come.
 	r.margin = math.Exp(max(0.05, noise*(1.5+10/float64(len(counts)))))
-	return r, r.low > 0
+	return r, r.low > 0 && (r.low == r.high || median(counts) >= fewestRows)
 }
 
 // oddDaysOfMonth returns the first and the last day of the month, each if it always stands out.

@@ -143,7 +143,7 @@ func (a *Advice) propose(h history) {
 	}
 	rhythm, found := h.rhythm()
 	if !found {
-		a.remark("the counts have no steady rhythm at any interval, or too little history; try a volumetric check with bounds: inferred")
+		a.remark("the counts have no steady rhythm at any interval, too few rows or too little history; try a volumetric check with bounds: inferred")
 		return
 	}
 	volume := h.distribution(rhythm)

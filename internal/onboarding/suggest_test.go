@@ -202,6 +202,13 @@ func TestTheLookbackStaysWithinAYoungTable(t *testing.T) {
 	assertDraft(t, found[rules.TimeDistributionSize], "each weekday twice")
 }
 
+func TestASparseTableGetsNoBounds(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	found, remarks := advise(t, 230, func(at time.Time) float64 { return nightly(at) / 1000 * 1.5 * float64(random.IntN(2)) })
+	assert.Empty(t, found)
+	assert.Contains(t, remarks, "too few rows")
+}
+
 func TestTooLittleHistoryGetsNoGuess(t *testing.T) {
 	found, remarks := advise(t, 3, nightly)
 	assert.Empty(t, found)
