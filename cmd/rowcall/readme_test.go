@@ -56,8 +56,8 @@ func TestReadme(t *testing.T) {
 			command = strings.Replace(command, "make", "make --dry-run", 1)
 		}
 		printed, err := shell(clone, command)
-		if command == "rowcall run" || command == "rowcall backtest" {
-			require.EqualError(t, err, "exit status 1", "the example has a short day\n%s", printed)
+		if command == "rowcall backtest" {
+			require.EqualError(t, err, "exit status 1", "the checks fire on some past days\n%s", printed)
 			continue
 		}
 		require.NoError(t, err, "%s\n%s", command, printed)

@@ -32,6 +32,8 @@ def test_the_example_stops_a_half_load(example):
     assert (result["message"], result["segments_total"], [s["kind"] for s in result["segments"]]) == (message, 30, ["short"])
     assert message in example.rowcall("anomalies", "show", "1").stdout
     example.rowcall("dbt", "--check-stale")  # now against the real columns
+    assert "1 check: 1 fired" in example.rowcall("backtest", code=1).stdout
+    assert "measured orders" in example.rowcall("sweep").stdout
 
 
 @pytest.mark.parametrize("target", ["duckdb", "postgres", "clickhouse"])
