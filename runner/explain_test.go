@@ -1,7 +1,11 @@
 package runner_test
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
+	"sync"
 	"testing"
 	"time"
 
@@ -86,4 +90,26 @@ func TestASlowExplanationChangesNoRun(t *testing.T) {
 	assert.NotNil(t, report.Results[0].Anomaly)
 	assert.Nil(t, report.Results[0].Causes)
 	assert.Equal(t, []string{`explain_by found no causes for the table "orders": it took more than 2s`}, report.Notes)
+}
+
+// The incident is named after its first check, which cannot be explained.
+func TestAlertsCarryTheCauses(t *testing.T) {
+	var bodies sync.Map
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		bodies.Store(r.URL.Path, string(body))
+	}))
+	defer receiver.Close()
+	url := "duckdb:" + filepath.Join(t.TempDir(), "shop.duckdb")
+	testenv.Exec(t, url, "CREATE TABLE orders AS FROM ("+shopRows+") WHERE country <> 'JP' OR ts < '2025-12-31 00:00:00Z'")
+	r := newRunner(t, url, `orders: {explain_by: [country], checks: [
+		{id: some, rule: share, field: ts, condition: "country = 'JP'", min: 9}, {rule: weekday_median, field: ts, limit: 10}]}`)
+	r.Config.Notify = []*checks.Route{{Name: "slack", Slack: checks.Setting(receiver.URL + "/slack")}, {Name: "hook", Webhook: checks.Setting(receiver.URL + "/hook")}}
+	report, _ := run(t, r)
+	require.NoError(t, report.Undelivered)
+	slack, _ := bodies.Load("/slack")
+	assert.Contains(t, slack, "Incident 1 on orders: some")
+	assert.Contains(t, slack, `Where: country = \"JP\": nothing, against 480 expected`)
+	hook, _ := bodies.Load("/hook")
+	assert.Contains(t, hook, `"causes":[{"slice":{"country":"JP"},"count":0,"expected":480,"share":100,"filter":"country == \"JP\""}]`)
 }
