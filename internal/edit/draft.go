@@ -152,6 +152,7 @@ func (d *draft) reconcile(p path, list *yaml.Node, items []any) {
 }
 
 // unset takes a key from the mapping at p. Where it would show through from elsewhere, it becomes null.
+// One that has a comment is commented out, so that the comment stays, with what it was about.
 func (d *draft) unset(p path, key string, inherited bool) {
 	mapping := d.lookup(p)
 	if mapping == nil {
@@ -165,7 +166,12 @@ func (d *draft) unset(p path, key string, inherited bool) {
 		delete(m.(map[string]any), key)
 		return m
 	})
-	d.remove(mapping, keyIndex(mapping, key))
+	i := keyIndex(mapping, key)
+	if lines, hasComment := d.commentedOut(mapping, i); hasComment && !slices.ContainsFunc(entryNodes(mapping, i), hasAnchor) {
+		d.splice(lines)
+	} else {
+		d.remove(mapping, i)
+	}
 }
 
 func (d *draft) removeItem(p path, i int) {

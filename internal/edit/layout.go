@@ -169,6 +169,20 @@ func (d *draft) wholeLines(start, end int) cut {
 	return cut{start: len(before), end: d.lineEnd(end)}
 }
 
+// commentedOut turns a mapping's entry into comments. It reports false unless the entry has a comment, and its lines to itself.
+func (d *draft) commentedOut(mapping *yaml.Node, i int) (cut, bool) {
+	start, end := d.entry(mapping, i)
+	text, rest := d.Text[start:d.lineEnd(end)], strings.TrimLeft(d.Text[end:d.lineEnd(end)], " \t,")
+	isAlone := !yamltext.IsFlow(mapping) || isSpace(d.lead(start)) && (rest == "" || rest[0] == '#')
+	margin := d.margin(start)
+	lines := strings.Split(text, d.newline)
+	for i, line := range lines {
+		lines[i] = "# " + strings.TrimPrefix(line, margin[len(d.newline):])
+	}
+	hasComment := strings.HasPrefix(rest, "#") || len(lines) > 1 && strings.Contains(text, " #")
+	return cut{start, start + len(text), strings.Join(lines, margin)}, isAlone && hasComment
+}
+
 func (d *draft) removeFromBlock(collection *yaml.Node, i int) cut {
 	start, end := d.entry(collection, i)
 	if isSpace(d.lead(start)) {
