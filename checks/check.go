@@ -77,7 +77,7 @@ func (c *Check) Result(finding rules.Finding) Result {
 		definition = c.Definition()
 	}
 	return Result{
-		Definition: definition, FromDBT: c.Origin.IsData(),
+		Definition: definition, Stamp: c.Stamp(), FromDBT: c.Origin.IsData(),
 		Check: c.ID, Table: c.Table.Key, Rule: c.Rule.Name, Finding: finding,
 		Severity: c.Severity, Tags: c.Tags, Assignee: c.Assignee, Environment: c.Table.environment, Inferred: c.Inferred,
 	}

@@ -70,3 +70,9 @@ func DeriveID(c *Check) string {
 	})
 	return fmt.Sprintf("%s-%.4x", strings.Join(words, "-"), sha256.Sum256(text))
 }
+
+// Stamp changes with every key that bears on the check's verdict, so that a result can be told from one of an earlier version.
+// It leaves out a late_by that the check does not have itself, since the scheduler lends it one.
+func (c *Check) Stamp() string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%s %q %v", c.Definition(), []string{c.Field, c.Table.File, c.Table.Query}, Properties(c))))
+}

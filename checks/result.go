@@ -43,6 +43,10 @@ type Result struct {
 	Relation string `json:"-"`
 	// Definition changes when the check is changed in what it asks.
 	Definition string `json:"-"`
+	// Stamp is that of the check that gave the result.
+	Stamp string `json:"-"`
+	// IsPast marks a verdict on a day before the clock's, which does not replace a later one as the check's status.
+	IsPast bool `json:"-"`
 	// FromDBT marks a check that stands in a dbt project's meta, which not every command reads.
 	FromDBT bool `json:"-"`
 	// Private adds to an error's message what may quote the table's values. It is never stored or sent.

@@ -31,6 +31,10 @@ func (r *Runner) record(interruptible context.Context, report *Report, origin st
 			report.Results = append(report.Results, o.results...)
 			continue
 		}
+		zone := cmp.Or(o.table, &checks.Table{Zone: r.Config.Zone}).Zone
+		for i, result := range o.results {
+			o.results[i].IsPast = max(result.Day, calendar.DayOf(moment.At(zone), zone)) < calendar.DayOf(moment.Clock, zone)
+		}
 		batch.Results, batch.Counts = append(batch.Results, o.results...), append(batch.Counts, o.counts...)
 		if batch.Series = append(batch.Series, o.series...); o.attempt != nil {
 			batch.Attempts = append(batch.Attempts, *o.attempt)
@@ -89,7 +93,8 @@ func (r *Runner) RecordHookFailures(ctx context.Context, failures []checks.Resul
 	r, err := r.settleTables(ctx, moment.Clock, func(t *checks.Table) bool {
 		return slices.ContainsFunc(failures, func(failure checks.Result) bool { return failure.Table == t.Key })
 	})
-	report := r.NewReport(moment.Judging(at.Truncate(time.Microsecond)))
+	moment = moment.Judging(at.Truncate(time.Microsecond))
+	report := r.NewReport(moment)
 	var stored []store.Result
 	if report.Err = err; r.Store != nil {
 		stored, report.Err = r.Store.Results(ctx, store.ResultQuery{At: calendar.Span{From: report.At, To: report.At.Add(time.Microsecond)}})

@@ -108,7 +108,8 @@ func TestReport(t *testing.T) {
 	assert.NotRegexp(t, `src=|href="[^#]|url\(|<button`, string(html))
 
 	offline := f.exits(exitOK, "report --offline")
-	assert.NotContains(t, offline, bar)
+	assert.Contains(t, offline, bar+"anomaly raised")
+	assert.NotContains(t, offline, "Counted in the warehouse")
 	assert.Contains(t, offline, "100.000% of the Daily time segments")
 	f.exits(exitMistake, "report --table absent")
 	f.exits(exitError, "report --out "+filepath.Join(out, "below"))

@@ -75,7 +75,7 @@ func generate(ctx context.Context, folder string, days int, now time.Time) error
 			return err
 		}
 	}
-	return triage(ctx, history, now)
+	return errors.Join(load(folder, loadedUntil, now, now, 0), triage(ctx, history, now))
 }
 
 func reset(folder string) error {

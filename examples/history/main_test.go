@@ -29,10 +29,10 @@ func TestTheDemoShowsEveryColour(t *testing.T) {
 	require.NoError(t, err)
 	var html strings.Builder
 	require.NoError(t, report.Write(&html))
-	for _, class := range []string{"ok", "bad", "none", "within", "outside", "anomalous"} {
+	for _, class := range []string{"square ok", "square none", "within", "outside", "anomalous"} {
 		assert.True(t, strings.Contains(html.String(), `class="`+class+`" role="img"`), class)
 	}
-	for _, class := range []string{"badge down", "badge active", "badge acknowledged", "days untracked", "pill pass", "pill fail", "pill error"} {
+	for _, class := range []string{"square bad", "badge inaccessible", "badge ongoing", "badge active", "badge acknowledged", "days untracked", "pill pass", "pill fail", "pill error"} {
 		assert.True(t, strings.Contains(html.String(), `class="`+class+`"`), class)
 	}
 }

@@ -27,7 +27,7 @@ tables:
     schedule: 0 6 * * *
     checks:
       - {id: views-day-on-day, rule: volumetric, field: created_at, comparison: percentage_change, min: -35, max: 50, tolerance: 1, tags: [product]}
-      - {id: views-per-hour, rule: time_distribution_size, field: created_at, interval: hourly, min: 20, max: 190, lookback: 48, severity: warn, tags: [product]}
+      - {id: views-per-hour, rule: time_distribution_size, field: created_at, interval: hourly, bounds: inferred, lookback: 48, severity: warn, tags: [product]}
 
   payments:
     source: billing

@@ -35,6 +35,8 @@ type Change struct {
 	By, Note string
 	Status   checks.AnomalyStatus // empty keeps the status; active reopens, and undoes accepted
 	Assignee *string              // nil keeps the assignee; "" is nobody
+	// If, when set, is given the Version of the incident as it stands, and may refuse the change.
+	If func(version string) error
 }
 
 // Settable lists the statuses that a person can give.

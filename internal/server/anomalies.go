@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,7 +47,20 @@ func (s *Server) getAnomaly(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.reply(anomaly)
+	return r.replyAnomaly(anomaly)
+}
+
+// replyAnomaly answers with an anomaly. Its version is that of its incident.
+func (r *request) replyAnomaly(anomaly lifecycle.Anomaly) error {
+	incidents, err := r.Incidents(r.Context(), anomaly)
+	if err != nil {
+		return err
+	}
+	incident := incidents[anomaly.Incident]
+	if i := slices.IndexFunc(incident, func(a lifecycle.Anomaly) bool { return a.ID == anomaly.ID }); i >= 0 {
+		incident[i] = anomaly // If it has changed meanwhile, the tag is still that of what is sent.
+	}
+	return r.replyVersion(http.StatusOK, anomaly, lifecycle.Version(incident))
 }
 
 func (s *Server) updateAnomaly(r *request) error {
@@ -68,6 +82,7 @@ func (s *Server) updateAnomaly(r *request) error {
 		return err
 	}
 	change := lifecycle.Change{Now: s.now(), By: r.Token.Name, Note: body.Note, Status: checks.AnomalyStatus(strings.ToLower(string(body.Status)))}
+	change.If = func(version string) error { return r.saw("incident", version) }
 	if change.Status != "" && change.Status != anomaly.Status && !slices.Contains(lifecycle.Settable, change.Status) {
 		return invalid("status must be active, acknowledged, resolved, discarded or accepted")
 	}
@@ -81,5 +96,5 @@ func (s *Server) updateAnomaly(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.reply(changed[slices.IndexFunc(changed, func(a lifecycle.Anomaly) bool { return a.ID == anomaly.ID })])
+	return r.replyAnomaly(changed[slices.IndexFunc(changed, func(a lifecycle.Anomaly) bool { return a.ID == anomaly.ID })])
 }

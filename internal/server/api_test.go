@@ -76,6 +76,8 @@ func TestAcceptAndMute(t *testing.T) {
 	assert.Equal(t, []any{"per-day"}, author.want(200, "GET /api/results?status=muted").pluck("check"))
 	author.want(204, "DELETE /api/mutes/1")
 	author.want(404, "DELETE /api/mutes/1")
+	assert.Equal(t, "2026-03-31T12:00:00Z", author.want(201, "POST /api/mutes", `{"tags": ["sales"], "for": "6h", "reason": "backfill"}`).JSON["until"])
+	author.want(422, "POST /api/mutes", `{"tags": ["sales"], "for": "long", "reason": "backfill"}`)
 }
 
 func TestMeasureNow(t *testing.T) {

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/rowcall/rowcall/checks"
-	"github.com/rowcall/rowcall/internal/server/live"
 	"github.com/rowcall/rowcall/runner/store"
 )
 
@@ -47,7 +47,7 @@ func (s *Server) authenticated(handle handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		token, err := s.tokenOf(r)
 		if err == nil {
-			err = handle(&request{r, live.Scope{Snapshot: s.config.Current(r.Context()), Token: token, Now: s.now()}, w})
+			err = handle(&request{r, s.config.Current(r.Context()).For(token, s.now()), w})
 		}
 		if err != nil {
 			s.fail(w, r, err)
@@ -107,11 +107,23 @@ func (s *Server) signOut(w http.ResponseWriter, r *http.Request) {
 	setSession(w, r, "", -1)
 }
 
-// setSession sets the cookie and leads to the overview.
+// wanted returns the address that a sign-in leads on to: the page that asked for it, or else the overview.
+func wanted(r *http.Request) string {
+	address := r.URL.RequestURI()
+	if r.URL.Path == "/sign-in" || r.Method != http.MethodGet {
+		address = r.PostFormValue("next")
+	}
+	if _, err := url.ParseRequestURI(address); err != nil || address[0] != '/' || strings.HasPrefix(address, "//") || strings.Contains(address, `\`) {
+		return "/"
+	}
+	return address
+}
+
+// setSession sets the cookie and leads on.
 func setSession(w http.ResponseWriter, r *http.Request, secret string, seconds int) {
 	http.SetCookie(w, &http.Cookie{
 		Name: sessionCookie, Value: secret, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: r.Header.Get("X-Forwarded-Proto") == "https",
 	})
-	http.Redirect(w, r, "/", http.StatusSeeOther)
+	http.Redirect(w, r, wanted(r), http.StatusSeeOther)
 }

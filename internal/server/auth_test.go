@@ -3,6 +3,7 @@ package server
 import (
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -139,4 +140,34 @@ func TestRevokingATokenEndsItsSessions(t *testing.T) {
 	browser.want(200, "GET /")
 	require.NoError(t, f.store.RevokeToken(t.Context(), "wall", now))
 	browser.want(401, "GET /")
+}
+
+func TestSigningInLeadsBackToThePage(t *testing.T) {
+	f := newFixture(t)
+	_, secret, err := f.store.CreateToken(t.Context(), "wall", store.Reporter, nil, now)
+	require.NoError(t, err)
+	const page, next = "/tables/orders?check=idea&timeframe=week", `name="next" value="([^"]*)`
+	form := client{f, http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}}
+	assert.Equal(t, []string{page}, form.want(401, "GET "+page).found(next))
+	assert.Equal(t, []string{page}, form.want(401, "POST /sign-in", "token=wrong&next="+url.QueryEscape(page)).found(next))
+	for given, want := range map[string]string{page: page, "": "/", "//elsewhere.example": "/", `/\elsewhere.example`: "/", "https://elsewhere.example/": "/", "/\t/a": "/"} {
+		assert.Equal(t, want, form.want(303, "POST /sign-in", "token="+secret+"&next="+url.QueryEscape(given)).Header.Get("Location"))
+	}
+}
+
+func TestATokenSeesNothingOfWhatAKeyStoodForInAnotherSource(t *testing.T) {
+	f := newFixture(t)
+	all, shop := f.as(store.Author), f.as(store.Author, "shop")
+	all.want(200, "POST /api/runs", `{"tables": ["salaries"]}`)
+	refusal := shop.want(422, "POST /api/quality-checks", `{"id": "salaries-many", "table": "orders", "template": "daily", "properties": {"min": 1}}`)
+	assert.NotRegexp(t, "salaries|yaml|taken", refusal.Text)
+
+	f.write(strings.NewReplacer("source: ledger", "source: shop\n    table: orders", "id: salaries-many", "id: other").Replace(shopConfig))
+	assert.Contains(t, all.want(200, "GET /api/anomalies").Text, "salaries-many")
+	for _, path := range []string{"/", "/tables/salaries", "/anomalies", "/api/anomalies", "/api/results", "/api/tables/salaries", "/api/measurements"} {
+		assert.NotRegexp(t, `salaries-many|ledger|"count":3|"active":1|has 3 rows`, shop.want(200, "GET "+path).Text, path)
+	}
+	for _, line := range []string{"GET /anomalies/1", "GET /api/anomalies/1", "PUT /api/anomalies/1"} {
+		shop.want(404, line)
+	}
 }

@@ -33,7 +33,13 @@ func BenchmarkServer(b *testing.B) {
 	}
 	dir := b.TempDir()
 	require.NoError(b, os.WriteFile(filepath.Join(dir, checks.FileName), []byte(config), 0o644))
-	storetest.Fill(b, filepath.Join(dir, "history.db"), storetest.Batch(tables, now), 3*365)
+	loaded, err := checks.Load(dir)
+	require.NoError(b, err)
+	batch := storetest.Batch(tables, now)
+	for i, result := range batch.Results {
+		batch.Results[i].Stamp = loaded.Check(result.Check).Stamp()
+	}
+	storetest.Fill(b, filepath.Join(dir, "history.db"), batch, 3*365)
 	f := serve(b, dir)
 
 	measure := func(name string, c client, paths ...string) {

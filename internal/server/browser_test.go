@@ -16,6 +16,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/server/pages"
 	"github.com/rowcall/rowcall/internal/testenv"
+	"github.com/rowcall/rowcall/runner/store"
 )
 
 // browser is a tab of a headless Chromium that can reach nothing but loopback.
@@ -68,7 +69,7 @@ func (b browser) counts(selector string, n int) {
 // middle returns where an element is, once it has been scrolled into view.
 func (b browser) middle(selector string) (x, y float64) {
 	b.Helper()
-	b.until(fmt.Sprintf(`document.querySelector(%q)?.checkVisibility() && !document.querySelector("[aria-busy]")`, selector))
+	b.until(fmt.Sprintf(`document.querySelector(%q)?.checkVisibility() && !document.querySelector("[aria-busy], .changing")`, selector))
 	point, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]float64](fmt.Sprintf(`{
 		const e = document.querySelector(%q); e.scrollIntoView({block: "center"});
 		const box = e.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }`, selector)))
@@ -87,6 +88,27 @@ func (b browser) click(selector string) {
 	b.do(chromedp.MouseClickXY(b.middle(selector)))
 }
 
+// doubleClick makes its second click only once the first has changed the page.
+func (b browser) doubleClick(selector, confirmation string) {
+	b.Helper()
+	x, y := b.middle(selector)
+	b.do(chromedp.MouseClickXY(x, y))
+	b.sees("#toast", confirmation)
+	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	b.counts(".changing", 0)
+}
+
+func (b browser) holds(selector, value string) {
+	b.Helper()
+	b.until(fmt.Sprintf(`document.querySelector(%q).value == %q`, selector, value))
+}
+
+func (b browser) undo() {
+	b.Helper()
+	b.click("[data-undo]")
+	b.sees("#toast", "Undone")
+}
+
 func (b browser) retype(selector, text string) {
 	b.Helper()
 	b.click(selector)
@@ -100,6 +122,7 @@ func TestInABrowser(t *testing.T) {
 	link, err := f.SignInPath(t.Context())
 	require.NoError(t, err)
 	b.do(chromedp.Navigate(f.url + link))
+	colleague := f.as(store.Author)
 	step := func(name, path string, test func(*testing.T, browser)) {
 		t.Run(name, func(t *testing.T) {
 			b := browser{t, b.ctx}
@@ -109,10 +132,10 @@ func TestInABrowser(t *testing.T) {
 	}
 
 	step("hover and focus", "/", func(_ *testing.T, b browser) {
-		b.hover(".heatmap i:nth-last-child(2)")
-		b.sees("#tip", "Mon 30 Mar 2026Anomalies0Rows290  ▲ 3.6%")
-		b.do(chromedp.MouseClickXY(1, 1), chromedp.Focus(".heatmap [tabindex]"))
-		b.sees("#tip", "Tue 31 Mar 2026Anomalies0Rows—")
+		b.hover(".square:nth-last-child(2)")
+		b.sees("#tip", "Mon 30 Mar 2026Anomalies0Total rows290  ▲ 3.6%")
+		b.do(chromedp.MouseClickXY(1, 1), chromedp.Focus(".heatmap [tabindex='0']"))
+		b.sees("#tip", "Tue 31 Mar 2026Anomalies0Total rows—")
 		b.do(chromedp.KeyEvent(kb.ArrowLeft + kb.ArrowLeft))
 		b.sees("#tip", "Sun 29 Mar 2026")
 	})
@@ -122,37 +145,67 @@ func TestInABrowser(t *testing.T) {
 		b.until(`location.search == "?q=sala"`)
 	})
 	step("timeframes", "/tables/orders", func(_ *testing.T, b browser) {
-		b.counts(".heatmap i", 30)
+		b.counts(".square", 30)
 		b.hover(".plot .outside")
 		b.sees("#tip", "Tue 10 Mar 2026Rows2Allowed5 to 15")
 		b.click("#timeframes a:last-child")
-		b.counts(".heatmap i", 365)
+		b.counts(".square", 365)
 		b.sees("#groups", "DayWeekMonth")
-		b.counts(".plot [role=img]", 53)
+		b.counts(".plot [role=img]", 6)
 		b.click("#groups a:last-child")
-		b.counts(".plot [role=img]", 12)
+		b.counts(".plot [role=img]", 1)
 		b.click("#timeframes a:first-child")
-		b.counts(".heatmap i", 7)
+		b.counts(".square", 7)
 		b.counts("#groups a", 1)
-		b.until(`Object.assign(document.querySelector("[type=date]"), {value: "2026-03-12"}).dispatchEvent(new Event("input", {bubbles: true}))`)
+		b.do(chromedp.Focus("#date"), chromedp.KeyEvent("0"), chromedp.Sleep(500*time.Millisecond), chromedp.KeyEvent("312"+kb.Enter))
 		b.until(`location.search.includes("timeframe=week") && location.search.includes("date=2026-03-12")`)
 		b.counts(".plot .outside", 1)
+		b.until(`history.back() ?? true`)
+		b.until(`!location.search.includes("date")`)
+		b.holds("#date", "2026-03-31")
 	})
 	step("a refused edit", "/tables/orders", func(t *testing.T, b browser) {
 		b.retype("[name=filter]", `chanel == "app"`)
-		b.sees("output.refused", "chanel")
+		b.sees("[data-state=refused]", "chanel")
 		b.click(".check .primary")
-		b.sees("output.refused", "Not saved")
+		b.sees("[data-state=refused]", "Not saved")
 		assert.Equal(t, shopConfig, f.file())
+		b.click("#timeframes a:first-child")
+		b.counts(".square", 7)
+		b.holds("[name=filter]", `chanel == "app"`)
+		b.click("[type=reset]")
+		b.holds("[name=filter]", `channel == "web"`)
 	})
 	step("an edit", "/tables/orders", func(t *testing.T, b browser) {
 		b.retype("[name=min]", "1")
-		b.sees("output.valid", "Valid")
+		b.sees("[data-state=valid]", "Valid")
 		assert.Equal(t, shopConfig, f.file())
 		b.click(".check .primary")
 		b.sees("figcaption", "from 1 to 15")
 		b.sees(".sql", "FROM")
 		assert.Equal(t, strings.Replace(shopConfig, "min: 5", "min: 1", 1), f.file())
+		b.undo()
+		assert.Equal(t, shopConfig, f.file())
+	})
+	step("an edit after a colleague's", "/tables/orders", func(t *testing.T, b browser) {
+		b.retype("[name=tags]", "sales, us")
+		colleague.want(200, "PUT /api/quality-checks/per-day", `{"tags": ["sales", "eu"]}`)
+		b.click(".check .primary")
+		b.sees("#toast", "Someone else has set tags to sales, eu")
+		b.click(".check .primary")
+		b.sees("#toast", "Saved per-day")
+		assert.Contains(t, f.file(), "tags: [sales, eu, us]")
+	})
+	step("a draft", "/tables/orders?check=idea", func(t *testing.T, b browser) {
+		b.sees(".backtest", "failed on 2 of the last 30 days")
+		b.retype("[name=limit]", "90")
+		b.click("[data-backtest]")
+		b.sees(".backtest", "failed on 1 of the last 30 days")
+		b.until(`window.confirm = () => true`)
+		b.click("[data-delete]")
+		b.sees("#toast", "Deleted idea")
+		b.undo()
+		assert.Equal(t, "draft", colleague.want(200, "GET /api/quality-checks/idea").JSON["status"])
 	})
 	step("a new check", "/tables/orders", func(_ *testing.T, b browser) {
 		b.click("[data-opens]")
@@ -160,33 +213,72 @@ func TestInABrowser(t *testing.T) {
 		b.retype("dialog [name=max]", "77"+kb.Enter)
 		b.sees("figcaption", "Daily rows by created_at, at most 77")
 	})
-	step("working an anomaly", "/tables/orders", func(_ *testing.T, b browser) {
+	status := func(id string) any { return colleague.want(200, "GET /api/anomalies/"+id).JSON["status"] }
+	step("working an anomaly", "/tables/orders", func(t *testing.T, b browser) {
+		b.retype("[name=description]", "half typed")
 		b.click(`[data-run="/api/runs"]`)
-		b.click("[value=acknowledged]")
-		b.sees(".anomaly .badge", "acknowledged")
+		b.sees("#toast", "Ran 2 checks: 1 fail, 1 pass")
+		b.doubleClick(".anomaly [data-act]", "Acknowledged anomaly 1")
+		assert.Equal(t, "acknowledged", status("1"))
+		b.holds("[name=description]", "half typed")
 		b.retype("[data-assign] input", "kim"+kb.Enter)
 		b.counts("[data-assign] [value=kim]", 1)
+		b.click(".anomaly [data-act*=Resolved]")
+		b.sees("#toast", "Resolved")
+		b.undo()
+		assert.Equal(t, "acknowledged", status("1"))
+
+		colleague.want(200, "PUT /api/anomalies/1", `{"status": "active"}`)
+		b.click(".anomaly [data-act*=Discarded]")
+		b.sees("#toast", "Nothing was changed")
+		assert.Equal(t, "active", status("1"))
 	})
 	step("settings", "/tables/salaries", func(_ *testing.T, b browser) {
-		b.click("summary")
-		b.click("input[data-set=track_volume]")
+		b.click(".heading summary")
+		b.click("input[data-act*=track_volume]")
 		b.click(".untracked button")
 		b.counts(".untracked", 0)
-		b.click("summary")
+		b.click(".heading summary")
 		b.click(".menu [data-run]")
-		b.counts(".heatmap .bad", 1)
+		b.sees("#toast", "Counted 3 rows in salaries")
+		b.click(".square.bad")
+		b.sees("h1", "Incident 2 of salaries")
+	})
+	step("a list", "/anomalies", func(t *testing.T, b browser) {
+		b.doubleClick("[data-act*=Discarded]", "Discarded anomaly 2")
+		assert.Equal(t, []any{"active", "discarded"}, []any{status("1"), status("2")})
+		b.undo()
+	})
+	step("on the spot", "/?q=orders", func(t *testing.T, b browser) {
+		b.click(".problem [data-act*=Acknowledged]")
+		b.sees(".problem .badge", "acknowledged")
+		b.click(".problem [data-act*=Accepted]")
+		b.sees("#toast", "would fit")
+		b.undo()
+		assert.Equal(t, "acknowledged", status("1"))
+		b.click(".problem summary")
+		b.retype("[name=reason]", "backfill"+kb.Enter)
+		b.sees(".problem .badge", "muted")
+		b.click(".problem [data-act*=Ended]")
+		b.sees("#toast", "Ended mute 1")
+		b.undo()
+		assert.Equal(t, []any{"2026-03-31T12:00:00Z"}, colleague.want(200, "GET /api/mutes").pluck("until"))
+
+		for answer, message := range map[string]string{
+			`new Response("<html>", {status: 502})`: "The server answered 502.", `Promise.reject(new TypeError())`: "The server did not answer.",
+		} {
+			b.until(`window.fetch = async () => ` + answer)
+			b.click(".problem [data-act]")
+			b.sees("#toast", message)
+		}
 	})
 	step("the report", "/", func(t *testing.T, b browser) {
-		report, err := pages.Report(t.Context(), f.config.Current(t.Context()).Runner, now, pages.ReportOptions{})
-		require.NoError(t, err)
-		var text strings.Builder
-		require.NoError(t, report.Write(&text))
 		path := filepath.Join(t.TempDir(), "report.html")
-		require.NoError(t, os.WriteFile(path, []byte(text.String()), 0o644))
+		require.NoError(t, os.WriteFile(path, []byte(f.report(pages.ReportOptions{}).Text), 0o644))
 		b.do(chromedp.Navigate("file://" + path))
 		b.until(`!document.querySelector(".sheet").checkVisibility()`)
 		b.click(`h2 [href="#table-orders"]`)
 		b.hover("#table-orders .anomalous")
-		b.sees("#tip", "Fri 20 Mar 2026Rows20")
+		b.sees("#tip", "Tue 10 Mar 2026Rows2")
 	})
 }

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/rules"
 	"github.com/rowcall/rowcall/internal/edit"
+	"github.com/rowcall/rowcall/internal/server/live"
+	"github.com/rowcall/rowcall/internal/server/pages"
 	"github.com/rowcall/rowcall/runner/store"
 )
 
@@ -30,12 +31,13 @@ type checkJSON struct {
 	Severity     checks.Severity `json:"severity"`
 	Environments []string        `json:"environments"`
 	Inferred     bool            `json:"inferred"`
+	Backtest     []checks.Result `json:"backtest,omitempty"`
 }
 
 func showCheck(c *checks.Check) checkJSON {
 	return checkJSON{
 		c.ID, c.Table.Key, c.Rule.Name, orNull(c.Field), orNull(c.Filter), c.State, append([]string{}, c.Tags...),
-		orNull(c.Assignee), orNull(c.Template), checks.Properties(c), orNull(c.Description), c.Severity, append([]string{}, c.Environments...), c.Inferred,
+		orNull(c.Assignee), orNull(c.Template), checks.Properties(c), orNull(c.Description), c.Severity, append([]string{}, c.Environments...), c.Inferred, nil,
 	}
 }
 
@@ -58,15 +60,15 @@ func (s *Server) listChecks(r *request) error {
 }
 
 func (s *Server) getCheck(r *request) error {
-	check, err := r.Check(r.PathValue("id"))
+	check, err := r.Check(r.name("id"))
 	if err != nil {
 		return err
 	}
-	return r.reply(showCheck(check))
+	return r.replyVersion(http.StatusOK, showCheck(check), live.CheckVersion(check))
 }
 
 func (s *Server) checkSQL(r *request) error {
-	check, err := r.Check(r.PathValue("id"))
+	check, err := r.Check(r.name("id"))
 	if err != nil {
 		return err
 	}
@@ -97,25 +99,49 @@ func (s *Server) createCheck(r *request) error {
 	if err != nil {
 		return err
 	}
-	if id, _ := keys["id"].(string); displacesInferred(r.Config, id) {
-		return invalid("the id %q is kept for an inferred check; update that check instead", id)
+	id, _ := keys["id"].(string)
+	if err := r.mayName(id); err != nil {
+		return err
 	}
 	result, err := s.edit(r, func(editor edit.Editor) (edit.Result, error) { return editor.AddChecks(r.Context(), key, keys) })
 	if err != nil {
 		return err
 	}
 	if r.isDryRun() {
-		return r.reply(showCheck(result.Checks[0]))
+		return s.replyEdited(r, http.StatusOK, result)
 	}
-	r.w.Header().Set("Location", "/api/quality-checks/"+url.PathEscape(result.Checks[0].ID))
-	return writeJSON(r.w, http.StatusCreated, showCheck(result.Checks[0]))
+	r.w.Header().Set("Location", "/api/quality-checks/"+pages.Escape(result.Checks[0].ID))
+	return s.replyEdited(r, http.StatusCreated, result)
 }
 
-// displacesInferred reports whether a check with the id would take an inferred one out of evaluation, now or later.
-func displacesInferred(config *checks.Config, id string) bool {
-	return slices.ContainsFunc(config.Tables, func(table *checks.Table) bool {
-		return table.InferChecks && strings.HasPrefix(id, table.Key+"-inferred-")
-	})
+// mayName refuses an id that would take an inferred check out of evaluation, now or later. Of an id that belongs
+// to a source that the token does not see, it says neither why nor where.
+func (r *request) mayName(id string) error {
+	for _, table := range r.Config.Tables {
+		isKept := table.InferChecks && strings.HasPrefix(id, table.Key+"-inferred-")
+		switch isTaken := slices.ContainsFunc(table.Checks, func(c *checks.Check) bool { return c.ID == id }); {
+		case (isKept || isTaken) && !r.May(store.Reporter, table):
+			return invalid("this token cannot use that id; choose another, or leave it out")
+		case isKept:
+			return invalid("the id %q is kept for an inferred check; update that check instead", id)
+		}
+	}
+	return nil
+}
+
+// replyEdited answers with the check that an edit leaves, and with its backtest if a dry run asks for that.
+func (s *Server) replyEdited(r *request, status int, result edit.Result) (err error) {
+	check := result.Checks[0]
+	shown := showCheck(check)
+	if r.isSet("backtest") {
+		if shown.Backtest, err = s.site(r).Backtest(r.Context(), result.Config, check.ID); err != nil {
+			return refuse(http.StatusServiceUnavailable, "cannot backtest: %s", checks.Reason(err))
+		}
+	}
+	if r.isDryRun() { // Its version exists nowhere.
+		return r.reply(shown)
+	}
+	return r.replyVersion(status, shown, live.CheckVersion(check))
 }
 
 func (s *Server) updateCheck(r *request) error {
@@ -137,6 +163,9 @@ func (s *Server) updateCheck(r *request) error {
 			return edit.Result{}, err
 		}
 		if check.Inferred {
+			if err := r.saw("check", live.CheckVersion(check)); err != nil {
+				return edit.Result{}, err
+			}
 			return editor.AddChecks(r.Context(), check.Table.Key, authored(check, changes))
 		}
 		return editor.UpdateCheck(r.Context(), check.ID, changes)
@@ -144,11 +173,11 @@ func (s *Server) updateCheck(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.reply(showCheck(result.Checks[0]))
+	return s.replyEdited(r, http.StatusOK, result)
 }
 
 func (r *request) checkToEdit() (*checks.Check, error) {
-	check, err := r.Check(r.PathValue("id"))
+	check, err := r.Check(r.name("id"))
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +185,7 @@ func (r *request) checkToEdit() (*checks.Check, error) {
 }
 
 func (s *Server) deleteCheck(r *request) error {
-	check, err := r.Check(r.PathValue("id"))
+	check, err := r.Check(r.name("id"))
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,15 @@
 package server
 
 import (
+	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -109,7 +112,7 @@ func TestOnlyEditsThatNeedColumnsNeedTheWarehouse(t *testing.T) {
 	author := newFixture(t).as(store.Author)
 	require.NoError(t, os.Remove(filepath.Join(author.dir, "shop.duckdb")))
 	author.want(503, "PUT /api/quality-checks/per-day", `{"filter": "chanel == 'app'"}`)
-	author.want(200, "PUT /api/quality-checks/per-day", `{"status": "archived", "properties": {"min": 1}}`)
+	author.want(200, "PUT /api/quality-checks/per-day", `{"status": "archived", "properties": {"min": 1, "lookback": 7, "exclude": ["sunday"]}}`)
 	author.want(503, "PUT /api/quality-checks/per-day", `{"status": "active"}`)
 }
 
@@ -120,7 +123,7 @@ func TestEditingAnInferredCheckAuthorsIt(t *testing.T) {
 	assert.Equal(t, true, author.want(200, "PUT /api/tables/orders", `{"infer_checks": true}`).JSON["infer_checks"])
 	const address = "/api/quality-checks/orders-inferred-1d"
 	assert.Equal(t, true, author.want(200, "GET "+address).JSON["inferred"])
-	assert.Contains(t, author.want(200, "GET /").Text, ">AI</abbr>")
+	assert.Contains(t, author.want(200, "GET /").Text, "<small>inferred</small>")
 
 	author.want(409, "DELETE "+address)
 	drafter.want(403, "PUT "+address, `{"status": "draft"}`)
@@ -157,4 +160,89 @@ func TestHandEdits(t *testing.T) {
 	f.write(shopConfig)
 	assert.Nil(t, author.want(200, "GET /api/status").JSON["config_error"])
 	author.want(200, "GET /api/quality-checks/idea")
+}
+
+func TestAChangedConditionIsHeldAgainstTheColumns(t *testing.T) {
+	author := newFixture(t).as(store.Author)
+	author.want(201, "POST /api/quality-checks", `{"id": "web", "table": "orders", "rule": "share", "properties": {"condition": "channel == 'web'", "min": 9}}`)
+	author.want(422, "PUT /api/quality-checks/web", `{"properties": {"condition": "chanel == 'web'"}}`)
+}
+
+func TestAHangingWarehouseHoldsUpNoOtherEdit(t *testing.T) {
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	f := newFixture(t)
+	f.write(strings.Replace(shopConfig, "duckdb:ledger.duckdb", "postgres://me@"+silent.Addr().String()+"/ledger?sslmode=disable", 1))
+	author, answered := f.as(store.Author), make(chan int)
+	go func() {
+		answered <- author.do("PUT /api/quality-checks/salaries-many", `{"filter": "range > 0"}`).Status
+	}()
+	waiting, err := silent.Accept()
+	require.NoError(t, err)
+
+	start := time.Now()
+	author.want(200, "PUT /api/quality-checks/per-day", `{"filter": "channel == 'app'"}`)
+	assert.Less(t, time.Since(start), lookupTimeout/4)
+	require.NoError(t, errors.Join(silent.Close(), waiting.Close()))
+	assert.Equal(t, 503, <-answered)
+}
+
+func TestAChangeCanDependOnWhatItsSenderSaw(t *testing.T) {
+	f := newFixture(t)
+	f.measure("orders", 25)
+	author := f.as(store.Author)
+	author.want(200, "POST /api/runs")
+	for _, c := range [][3]string{
+		{"/api/tables/orders", `{"infer_checks": true}`, `{"track_volume": false}`},
+		{"/api/quality-checks/orders-inferred-1d", `{"tags": ["a"]}`, `{"tags": ["b"]}`},
+		{"/api/quality-checks/per-day", `{"tags": ["sales", "eu"]}`, `{"tags": ["sales", "us"]}`},
+		{"/api/anomalies/1", `{"status": "discarded"}`, `{"status": "resolved"}`},
+	} {
+		stale := author.having(author.want(200, "GET "+c[0]))
+		changed := stale.want(200, "PUT "+c[0], c[1])
+		stale.want(412, "PUT "+c[0], c[2])
+		assert.Equal(t, changed.Text, author.want(200, "GET "+c[0]).Text)
+		author.having(changed).want(200, "PUT "+c[0], c[1])
+	}
+	stale := author.having(author.want(200, "GET /api/quality-checks/idea"))
+	f.write(strings.Replace(f.file(), "status: draft", "status: active", 1))
+	stale.want(412, "DELETE /api/quality-checks/idea")
+
+	seen := author.having(author.want(200, "GET /api/anomalies/2"))
+	author.want(200, "POST /api/runs", `{"tables": ["salaries"]}`)
+	seen = author.having(seen.want(200, "PUT /api/anomalies/2", `{"assignee": "kim"}`))
+	f.at(now.AddDate(0, 0, 1))
+	author.want(200, "POST /api/runs", `{"tables": ["salaries"]}`)
+	seen.want(412, "PUT /api/anomalies/2", `{"status": "discarded"}`) // It has gained a day.
+}
+
+func TestNamesOfDotsHaveAddresses(t *testing.T) {
+	author := newFixture(t).as(store.Author)
+	for id, part := range map[string]string{"..": "~..", ".": "~.", "~..": "~~.."} {
+		address := author.want(201, "POST /api/quality-checks", `{"id": "`+id+`", "table": "orders", "template": "daily", "properties": {"min": 1}}`).Header.Get("Location")
+		assert.Equal(t, "/api/quality-checks/"+part, address)
+		assert.Contains(t, author.want(200, "GET /tables/orders?check="+id).found(`action="([^"]*)`), address)
+		author.want(204, "DELETE "+address)
+	}
+	assert.Equal(t, shopConfig, author.file())
+}
+
+func TestADryRunCanBacktest(t *testing.T) {
+	drafter := newFixture(t).as(store.Drafter)
+	failed := func(got answer) (days []any) {
+		require.Len(t, got.JSON["backtest"], 30)
+		for _, result := range got.JSON["backtest"].([]any) {
+			if result := result.(map[string]any); result["status"] == "fail" {
+				days = append(days, result["day"])
+			}
+		}
+		return days
+	}
+	const query = "?dry_run=true&backtest=true"
+	assert.Equal(t, []any{"2026-03-17", "2026-03-20"}, failed(drafter.want(200, "PUT /api/quality-checks/idea"+query, `{}`)))
+	assert.Equal(t, []any{"2026-03-20"}, failed(drafter.want(200, "PUT /api/quality-checks/idea"+query, `{"properties": {"limit": 90}}`)))
+	assert.Equal(t, []any{"2026-03-10"}, failed(drafter.want(200, "POST /api/quality-checks"+query,
+		`{"table": "orders", "template": "daily", "status": "draft", "properties": {"min": 5, "lookback": 1}}`)))
+	drafter.want(400, "PUT /api/quality-checks/idea?backtest=true", `{"tags": ["a"]}`)
+	assert.Equal(t, shopConfig, drafter.file())
 }

@@ -74,7 +74,7 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	}
 	page := pages.Problem(http.StatusText(refused.status), refused.message)
 	if refused.status == http.StatusUnauthorized {
-		page = pages.SignIn(errors.Is(err, store.ErrDenied))
+		page = pages.SignIn(errors.Is(err, store.ErrDenied), wanted(r))
 	}
 	_ = writePage(w, refused.status, page)
 }

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -24,6 +25,7 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/internal/server/live"
+	"github.com/rowcall/rowcall/internal/server/pages"
 	"github.com/rowcall/rowcall/internal/testenv"
 	"github.com/rowcall/rowcall/runner"
 	"github.com/rowcall/rowcall/runner/store"
@@ -60,6 +62,7 @@ type fixture struct {
 	testing.TB
 	*Server
 	url, dir string
+	clock    *atomic.Pointer[time.Time]
 }
 
 func newFixture(t testing.TB) *fixture {
@@ -80,10 +83,24 @@ func serve(t testing.TB, dir string) *fixture {
 	t.Cleanup(func() { require.NoError(t, history.Close()) })
 	log := slog.New(slog.DiscardHandler)
 	noEnv := func(string) (string, bool) { return "", false }
-	s := New(live.Follow(&runner.Runner{Config: config, Env: noEnv, Store: history}, log), history, func() time.Time { return now }, log)
+	clock := &atomic.Pointer[time.Time]{}
+	clock.Store(&now)
+	s := New(live.Follow(&runner.Runner{Config: config, Env: noEnv, Store: history}, log), history, func() time.Time { return *clock.Load() }, log)
 	listening := httptest.NewServer(s.handler(t.Context()))
 	t.Cleanup(listening.Close)
-	return &fixture{t, s, listening.URL, dir}
+	return &fixture{t, s, listening.URL, dir, clock}
+}
+
+// at sets the server's clock.
+func (f *fixture) at(t time.Time) { f.clock.Store(&t) }
+
+// report returns what rowcall report would write.
+func (f *fixture) report(options pages.ReportOptions) answer {
+	report, err := pages.Report(f.Context(), f.config.Current(f.Context()).Runner, f.now(), options)
+	require.NoError(f, err)
+	var text strings.Builder
+	require.NoError(f, report.Write(&text))
+	return answer{Text: text.String()}
 }
 
 func (f *fixture) file() string {
@@ -109,6 +126,14 @@ func (f *fixture) as(role store.Role, sources ...string) client {
 }
 
 func (f *fixture) stranger() client { return client{f, http.Header{}} }
+
+// having returns a client whose requests depend on the version that an answer had.
+func (c client) having(seen answer) client {
+	require.NotEmpty(c, seen.Header.Get("ETag"))
+	c.header = c.header.Clone()
+	c.header.Set("If-Match", seen.Header.Get("ETag"))
+	return c
+}
 
 type answer struct {
 	Status int

@@ -5,6 +5,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/rowcall/rowcall/internal/server/live"
 )
 
 // metrics reads its figures from the store, so they include what other processes found. Each token has its own.
@@ -20,7 +22,7 @@ func (s *Server) metrics(r *request) error {
 		return func(value float64, labels ...string) { vector.WithLabelValues(labels...).Set(value) }
 	}
 	var (
-		status       = gauge("check_status", "1 for the status of an active check's latest result, which is none before its first.", "table", "check", "status")
+		status       = gauge("check_status", "1 for the status of an active check's latest result, which is none before its first, and changed or stale if that no longer holds.", "table", "check", "status")
 		anomalies    = gauge("open_anomalies", "Anomalies that are active or acknowledged.", "table", "status")
 		inaccessible = gauge("table_inaccessible", "1 if the table is Inaccessible.", "table")
 		rows         = gauge("table_rows", "The table's latest measurement.", "table")
@@ -28,7 +30,7 @@ func (s *Server) metrics(r *request) error {
 	)
 	gauge("config_broken", "1 while the config's files have mistakes and the last good config runs.")(oneIf(r.Broken != nil))
 	for _, table := range standings {
-		inaccessible(oneIf(table.Health.Inaccessible), table.Key)
+		inaccessible(oneIf(table.Reach == live.Inaccessible), table.Key)
 		anomalies(float64(table.Anomalies.Active), table.Key, "active")
 		anomalies(float64(table.Anomalies.Acknowledged), table.Key, "acknowledged")
 		if last := table.Health.LastMeasured; last != nil {

@@ -8,21 +8,14 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/internal/lifecycle"
 	"github.com/rowcall/rowcall/runner/store"
 )
 
-// sees reports whether a mute can touch only the token's tables.
-func (r *request) sees(mute lifecycle.Mute) bool {
-	return r.SeesAll() || len(mute.Tables) > 0 && !slices.ContainsFunc(mute.Tables, func(key string) bool {
-		_, err := r.Table(key)
-		return err != nil
-	})
-}
-
 func (r *request) mutes() ([]lifecycle.Mute, error) {
-	mutes, err := r.Store.Mutes(r.Context(), r.Now)
-	return slices.DeleteFunc(mutes, func(mute lifecycle.Mute) bool { return !r.sees(mute) }), errors.Join(r.allowParameters(), err)
+	mutes, err := r.Mutes(r.Context())
+	return mutes, errors.Join(r.allowParameters(), err)
 }
 
 func (s *Server) listMutes(r *request) error {
@@ -40,16 +33,23 @@ func (s *Server) createMute(r *request) error {
 	var body struct {
 		Tables, Checks, Tags []string
 		Until                time.Time
-		Reason               string
+		For, Reason          string
 	}
 	if err := errors.Join(r.allowParameters(), r.read(&body)); err != nil {
 		return err
 	}
+	if body.For != "" {
+		length, err := checks.ParseDuration(body.For)
+		if err != nil || !body.Until.IsZero() {
+			return invalid("for must be a duration such as 6h, in place of until")
+		}
+		body.Until = r.Now.Add(length)
+	}
 	mute := lifecycle.Mute{
 		Tables: body.Tables, Checks: body.Checks, Tags: body.Tags, Environment: r.Environment,
-		From: s.now().UTC(), Until: body.Until.UTC(), Reason: body.Reason, By: r.Token.Name,
+		From: r.Now.UTC(), Until: body.Until.UTC(), Reason: body.Reason, By: r.Token.Name,
 	}
-	if !r.sees(mute) {
+	if !r.SeesMute(mute) {
 		return invalid("tables must name tables of the token's sources")
 	}
 	own := *r.Config // Its errors name no other tables.

@@ -31,7 +31,7 @@ paths:
       operationId: createCheck
       summary: Add a check to its table's file
       description: Needs table, and rule or template. A drafter must give the status draft.
-      parameters: [$ref: "#/components/parameters/dry_run"]
+      parameters: [$ref: "#/components/parameters/dry_run", $ref: "#/components/parameters/backtest"]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/CheckInput"}}}}
       responses:
         "200": {$ref: "#/components/responses/Check"}
@@ -52,7 +52,7 @@ paths:
       description: >
         What the body leaves out is kept, within properties too, and a null removes a key. The id, table, rule and
         template may be repeated but not changed. An inferred check becomes an authored one.
-      parameters: [$ref: "#/components/parameters/dry_run"]
+      parameters: [$ref: "#/components/parameters/dry_run", $ref: "#/components/parameters/backtest", $ref: "#/components/parameters/if_match"]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/CheckInput"}}}}
       responses:
         "200": {$ref: "#/components/responses/Check"}
@@ -60,7 +60,7 @@ paths:
     delete:
       operationId: deleteCheck
       summary: Remove a check from its file
-      parameters: [$ref: "#/components/parameters/dry_run"]
+      parameters: [$ref: "#/components/parameters/dry_run", $ref: "#/components/parameters/if_match"]
       responses:
         "204": {description: It is gone. Its results and anomalies stay.}
         default: {$ref: "#/components/responses/Error"}
@@ -96,7 +96,7 @@ paths:
     put:
       operationId: updateTable
       summary: Turn volume tracking or inferred checks on or off
-      parameters: [$ref: "#/components/parameters/dry_run"]
+      parameters: [$ref: "#/components/parameters/dry_run", $ref: "#/components/parameters/if_match"]
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, properties: {track_volume: {type: boolean}, infer_checks: {type: boolean}}}}}
@@ -173,6 +173,7 @@ paths:
       operationId: updateAnomaly
       summary: Acknowledge, resolve, discard, accept, reopen or assign an anomaly
       description: Accepting, and reopening what was accepted, holds for the whole incident.
+      parameters: [$ref: "#/components/parameters/if_match"]
       requestBody:
         required: true
         content:
@@ -215,12 +216,13 @@ paths:
           application/json:
             schema:
               type: object
-              required: [until, reason]
+              required: [reason]
               properties:
                 tables: {$ref: "#/components/schemas/Words"}
                 checks: {$ref: "#/components/schemas/Words"}
                 tags: {$ref: "#/components/schemas/Words"}
                 until: {$ref: "#/components/schemas/Time"}
+                for: {type: string, description: "In place of until, a duration such as 6h."}
                 reason: {type: string}
       responses:
         "201": {description: The mute., content: {application/json: {schema: {$ref: "#/components/schemas/Mute"}}}}
@@ -307,18 +309,23 @@ components:
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
     dry_run: {name: dry_run, in: query, description: Validate the edit and write nothing., schema: {type: boolean}}
+    backtest: {name: backtest, in: query, description: "With dry_run, add what the check would have said of the last 30 days.", schema: {type: boolean}}
+    if_match: {name: If-Match, in: header, description: The ETag that the sender saw. The answer is 412 if it is no longer the subject's., schema: {type: string}}
+
+  headers:
+    ETag: {description: "The version of a check's keys, of a table's switches, or of an anomaly's incident.", schema: {type: string}}
 
   responses:
-    Check: {description: The check., content: {application/json: {schema: {$ref: "#/components/schemas/Check"}}}}
-    Table: {description: The table., content: {application/json: {schema: {$ref: "#/components/schemas/Table"}}}}
-    Anomaly: {description: The anomaly., content: {application/json: {schema: {$ref: "#/components/schemas/Anomaly"}}}}
+    Check: {description: The check., headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Check"}}}}
+    Table: {description: The table., headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Table"}}}}
+    Anomaly: {description: The anomaly., headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: {application/json: {schema: {$ref: "#/components/schemas/Anomaly"}}}}
     Run:
       description: 200 with what the run found, or after 20 seconds 202 with a Location at which to wait on.
       content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}
     Error:
       description: >
         400 for a malformed request, 401 without a valid token, 403 for too low a role, 404, 409 if the config's
-        file or the subject's state forbids it, 413 past 1 MiB, 422 for a body that is refused, 429 past four runs
+        file or the subject's state forbids it, 412 if the subject has changed, 413 past 1 MiB, 422 for a body that is refused, 429 past four runs
         at once, and 503 if a warehouse or the store does not answer.
       content: {application/json: {schema: {type: object, additionalProperties: false, required: [error], properties: {error: {type: string}}}}}
 
@@ -370,6 +377,7 @@ components:
         severity: {$ref: "#/components/schemas/Severity"}
         environments: {type: array, nullable: true, items: {type: string}, description: "The only ones in which it runs. Empty is all."}
         inferred: {type: boolean, description: "True if infer_checks authored it, and it stands in no file. Ignored in a request."}
+        backtest: {type: array, readOnly: true, items: {$ref: "#/components/schemas/Result"}}
         properties:
           type: object
           description: The rule's own keys, as in a config.
@@ -411,6 +419,7 @@ components:
         infer_checks: {type: boolean}
         status: {type: string, enum: [available, inaccessible]}
         last_error: {type: string, nullable: true, description: "Why the last measurement failed, if it did."}
+        last_reached_at: {type: string, format: date-time, nullable: true, description: When a run or a sweep last read it. Null if none is known to have.}
         last_measurement: {nullable: true, allOf: [$ref: "#/components/schemas/Measurement"]}
         anomalies: {type: object, additionalProperties: false, properties: {active: {type: integer}, acknowledged: {type: integer}}}
         checks:
@@ -419,7 +428,7 @@ components:
             type: object
             additionalProperties: false
             required: [id, latest]
-            properties: {id: {type: string}, latest: {type: string, nullable: true, description: The status of an active check's last result.}}
+            properties: {id: {type: string}, latest: {type: string, nullable: true, description: "The status of an active check's last result, or changed or stale if that no longer holds."}}
 
     Measurement:
       type: object

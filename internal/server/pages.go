@@ -14,25 +14,30 @@ func (s *Server) pages() map[string]handler {
 			return site.Overview(r.Context(), r.URL.Query())
 		}),
 		"GET /tables/{key}": s.page(func(site pages.Site, r *request) (pages.Page, error) {
-			return site.TablePage(r.Context(), r.PathValue("key"), r.URL.Query())
+			return site.TablePage(r.Context(), r.name("key"), r.URL.Query())
 		}),
 		"GET /tables/{key}/chart": s.page(func(site pages.Site, r *request) (pages.Page, error) {
-			return site.CountedChart(r.Context(), r.PathValue("key"), r.URL.Query())
+			return site.CountedChart(r.Context(), r.name("key"), r.URL.Query())
 		}),
 		"GET /anomalies": s.page(func(site pages.Site, r *request) (pages.Page, error) {
 			return site.Anomalies(r.Context(), r.URL.Query())
 		}),
 		"GET /anomalies/{id}": s.page(func(site pages.Site, r *request) (pages.Page, error) {
 			anomaly, err := r.anomaly()
-			return site.AnomalyPage(anomaly), err
+			if err != nil {
+				return pages.Page{}, err
+			}
+			return site.IncidentPage(r.Context(), anomaly)
 		}),
 		"GET /": func(*request) error { return refuse(http.StatusNotFound, "there is nothing at this address") },
 	}
 }
 
+func (s *Server) site(r *request) pages.Site { return pages.Site{Scope: r.Scope, Counts: &s.counts} }
+
 func (s *Server) page(build func(pages.Site, *request) (pages.Page, error)) handler {
 	return func(r *request) error {
-		page, err := build(pages.Site{Scope: r.Scope, Counts: &s.counts}, r)
+		page, err := build(s.site(r), r)
 		if err != nil {
 			return err
 		}

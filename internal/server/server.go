@@ -85,6 +85,9 @@ type request struct {
 	w http.ResponseWriter
 }
 
+// name returns the table's key or the check's id that a part of the path stands for.
+func (r *request) name(wildcard string) string { return pages.Unescape(r.PathValue(wildcard)) }
+
 // handler answers a request, or returns an error to answer with.
 type handler func(*request) error
 

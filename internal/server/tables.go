@@ -2,6 +2,8 @@ package server
 
 import (
 	"cmp"
+	"net/http"
+	"time"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/internal/edit"
@@ -18,6 +20,7 @@ type tableJSON struct {
 	InferChecks     *bool              `json:"infer_checks"`
 	Status          string             `json:"status"`
 	LastError       *string            `json:"last_error"`
+	LastReachedAt   *time.Time         `json:"last_reached_at"`
 	LastMeasurement *store.Measurement `json:"last_measurement"`
 	Anomalies       store.OpenCount    `json:"anomalies"`
 	Checks          []latestJSON       `json:"checks"`
@@ -31,9 +34,12 @@ type latestJSON struct {
 func showTable(t live.Standing) tableJSON {
 	shown := tableJSON{
 		t.Key, orNull(t.Source), t.Zone.String(), orNull(t.Schedule), new(t.TrackVolume), new(t.InferChecks),
-		"available", orNull(t.Health.LastError), t.Health.LastMeasured, t.Anomalies, []latestJSON{},
+		"available", orNull(t.Health.LastError), nil, t.Health.LastMeasured, t.Anomalies, []latestJSON{},
 	}
-	if t.Health.Inaccessible {
+	if !t.ReachedAt.IsZero() {
+		shown.LastReachedAt = &t.ReachedAt
+	}
+	if t.Reach == live.Inaccessible {
 		shown.Status = "inaccessible"
 	}
 	for _, check := range t.Checks {
@@ -54,7 +60,7 @@ func (s *Server) listTables(r *request) error {
 }
 
 func (s *Server) getTable(r *request) error {
-	table, err := r.Table(r.PathValue("key"))
+	table, err := r.Table(r.name("key"))
 	if err != nil {
 		return err
 	}
@@ -66,12 +72,12 @@ func (r *request) replyTable(table *checks.Table) error {
 	if err != nil {
 		return err
 	}
-	return r.reply(showTable(standings[0]))
+	return r.replyVersion(http.StatusOK, showTable(standings[0]), live.TableVersion(table))
 }
 
 // tableToAuthor returns the table of the path, if the token is its author.
 func (r *request) tableToAuthor(action string) (*checks.Table, error) {
-	table, err := r.Table(r.PathValue("key"))
+	table, err := r.Table(r.name("key"))
 	if err != nil {
 		return nil, err
 	}

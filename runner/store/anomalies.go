@@ -8,6 +8,7 @@ import (
 	sq "github.com/Masterminds/squirrel"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/checks/calendar"
 	"github.com/rowcall/rowcall/internal/lifecycle"
 )
 
@@ -19,6 +20,7 @@ type AnomalyQuery struct {
 	Tags      []string
 	Assignees []string // "" is nobody
 	Incidents []int64
+	From      calendar.Day // leaves out those that ended before it
 	Page
 }
 
@@ -29,6 +31,9 @@ func (q AnomalyQuery) selecting(s session, column string) sq.SelectBuilder {
 	query = among(query, "check_id", q.Checks)
 	query = among(query, "assignee", q.Assignees)
 	query = among(query, "incident", q.Incidents)
+	if q.From != 0 {
+		query = query.Where("last_day >= ?", q.From)
+	}
 	if len(q.Tags) > 0 {
 		query = query.Where(sq.Expr("id IN (?)", among(sq.Select("anomaly_id").From("rowcall_anomaly_tags"), "tag", q.Tags)))
 	}
@@ -77,14 +82,14 @@ type OpenCount struct {
 	Acknowledged int `json:"acknowledged"`
 }
 
-// OpenAnomalies counts the open anomalies by table key.
-func (s *Store) OpenAnomalies(ctx context.Context) (map[string]OpenCount, error) {
+// OpenAnomalies counts the open anomalies by table key, of all tables if none is given.
+func (s *Store) OpenAnomalies(ctx context.Context, tables ...string) (map[string]OpenCount, error) {
 	counts := map[string]OpenCount{}
 	var table string
 	var count OpenCount
 	query := sq.Select("table_key, COUNT(*) FILTER (WHERE status = 'active'), COUNT(*) FILTER (WHERE status <> 'active')").
 		From("rowcall_anomalies").Where("status IN ('active', 'acknowledged')").GroupBy("table_key")
-	err := s.each(ctx, s.ofTables(query, "table_key", nil), []any{&table, &count.Active, &count.Acknowledged}, func() {
+	err := s.each(ctx, s.ofTables(query, "table_key", tables), []any{&table, &count.Active, &count.Acknowledged}, func() {
 		sum := counts[plainKey(table)]
 		counts[plainKey(table)] = OpenCount{sum.Active + count.Active, sum.Acknowledged + count.Acknowledged}
 	})
@@ -98,7 +103,7 @@ type Audience struct {
 }
 
 // ChangeAnomalies changes all the anomalies or none, and returns those that it changed as they now are.
-// Its error may be ErrNotFound or lifecycle.ErrTransition.
+// Its error may be ErrNotFound, lifecycle.ErrTransition or the one of the change's If.
 func (s *Store) ChangeAnomalies(ctx context.Context, change lifecycle.Change, to Audience, ids ...int64) ([]lifecycle.Anomaly, error) {
 	if s.absent && len(ids) > 0 {
 		_, err := s.tracked(ctx, ids[0])
@@ -122,6 +127,9 @@ func (s *Store) ChangeAnomalies(ctx context.Context, change lifecycle.Change, to
 				return fmt.Errorf("anomaly %d: %w", id, ErrNotFound)
 			} else if slices.Contains(changed, l.ByID[id]) {
 				continue
+			}
+			if err := change.Allows(l.Incident(l.ByID[id])); err != nil {
+				return err
 			}
 			affected, err := l.Change(change, l.ByID[id])
 			if changed = append(changed, affected...); err != nil {

@@ -21,6 +21,7 @@ const maxInline = 50
 // resultDoc is a result as it is stored. A long list of segments lies in chunks, which are named by their content,
 // so that a run adds only the stretches that have changed.
 type resultDoc struct {
+	Stamp string `json:"stamp,omitempty"` // comes first, where it can be read without the rest
 	checks.Result
 	Chunks []string `json:"chunks,omitempty"`
 }
@@ -29,7 +30,7 @@ type resultDoc struct {
 type chunkRows map[string][]any
 
 func (c chunkRows) pack(r *checks.Result, key CheckKey, at time.Time) *resultDoc {
-	stored := &resultDoc{Result: *r}
+	stored := &resultDoc{Stamp: r.Stamp, Result: *r}
 	if r.Distribution == nil || len(r.Segments) <= maxInline {
 		return stored
 	}

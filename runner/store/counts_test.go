@@ -79,11 +79,11 @@ func TestDays(t *testing.T) {
 			Results: []checks.Result{volume(4, checks.Fail), volume(2, checks.Fail), stale(1, 3), stale(3, 5), stale(3, 4)},
 		})
 		f.run(stale(3, 2))
-		f.set(1, checks.AnomalyDiscarded)
+		assert.Equal(t, &store.Measurement{Table: "orders", Day: march(2), At: at(2, 9), Rows: 20}, must(f.LastCounts(t.Context(), []string{"orders"}, at(3, 0)))["orders"])
 		days := must(f.Days(t.Context(), []string{"orders", "other"}, march(2), march(4)))
 		assert.Equal(t, []store.TableDay{
-			{Day: march(2), Rows: new(int64(20)), Anomalies: 2},
-			{Day: march(3), Anomalies: 1, Modified: at(1, 5)},
+			{Day: march(2), Rows: new(int64(20))},
+			{Day: march(3), Modified: at(1, 5)},
 			{Day: march(4), Rows: new(int64(0))},
 		}, days["orders"])
 		assert.Equal(t, []store.TableDay{{Day: march(2)}, {Day: march(3)}, {Day: march(4)}}, days["other"])

@@ -39,15 +39,14 @@ func (t *tableState) dest(key *string) []any {
 	return []any{key, &t.series, &t.Failures, &t.LastError, instant{&t.LastAttempt}, &t.told}
 }
 
-// Health returns, by table key, every table that has been attempted or counted. A count dated after the clock is no measurement.
+// Health returns, by table key, every table that has been attempted or counted, or the given ones. A count dated after the clock is no measurement.
 // Of several hosts or environments, it gives the one last attempted.
-func (s *Store) Health(ctx context.Context, clock time.Time) (map[string]TableHealth, error) {
+func (s *Store) Health(ctx context.Context, clock time.Time, tables ...string) (map[string]TableHealth, error) {
 	health := map[string]TableHealth{}
 	var t tableState
 	var m Measurement
-	query := sq.Select(tableColumns, latestMeasurement("taken_at"), "COALESCE("+latestMeasurement("row_count")+", 0)").From("rowcall_tables t").
-		CrossJoin("(SELECT CAST(? AS BIGINT) AS today, CAST(? AS BIGINT) AS latest) AS clock", calendar.DayOf(clock, time.UTC), clock.Add(clockSkew))
-	err := s.each(ctx, s.ofTables(query, "t.table_key", nil).OrderBy("t.attempted_at"), append(t.dest(&m.Table), instant{&m.At}, &m.Rows), func() {
+	query := withCount(tableColumns, "taken_at, id", clock)
+	err := s.each(ctx, s.ofTables(query, "t.table_key", tables).OrderBy("t.attempted_at"), append(t.dest(&m.Table), instant{&m.At}, &m.Rows), func() {
 		m.Table, t.Inaccessible, t.LastMeasured = plainKey(m.Table), t.Failures >= FailuresToInaccessible, nil
 		if !m.At.IsZero() {
 			m.Day = calendar.DayOf(m.At, time.UTC)
@@ -58,10 +57,29 @@ func (s *Store) Health(ctx context.Context, clock time.Time) (map[string]TableHe
 	return health, err
 }
 
-func latestMeasurement(column string) string {
-	return `(SELECT ` + column + ` FROM rowcall_counts WHERE series = t.series
-		AND day = (SELECT day FROM rowcall_counts WHERE series = t.series AND day <= clock.today AND taken_at <= clock.latest ORDER BY day DESC LIMIT 1)
-		ORDER BY taken_at, id LIMIT 1)`
+// LastCounts returns the tables' newest whole counts. Unlike a measurement, such a count need not be its day's first.
+func (s *Store) LastCounts(ctx context.Context, tables []string, clock time.Time) (map[string]*Measurement, error) {
+	counts := map[string]*Measurement{}
+	var m Measurement
+	query := withCount("t.table_key", "taken_at DESC, id DESC", clock).OrderBy("t.attempted_at")
+	err := s.eachOf(ctx, query, "t.table_key", s.visibleKeys(tables...), []any{&m.Table, instant{&m.At}, &m.Rows}, func() {
+		if m.Table, m.Day = plainKey(m.Table), calendar.DayOf(m.At, time.UTC); !m.At.IsZero() {
+			counts[m.Table] = new(m)
+		}
+	})
+	return counts, err
+}
+
+// withCount selects some columns of each table, and the time and the rows of the count that comes first, in an order,
+// on its last measured day.
+func withCount(columns, order string, clock time.Time) sq.SelectBuilder {
+	count := func(column string) string {
+		return `(SELECT ` + column + ` FROM rowcall_counts WHERE series = t.series AND taken_at <= clock.latest
+			AND day = (SELECT day FROM rowcall_counts WHERE series = t.series AND day <= clock.today AND taken_at <= clock.latest ORDER BY day DESC LIMIT 1)
+			ORDER BY ` + order + ` LIMIT 1)`
+	}
+	return sq.Select(columns, count("taken_at"), "COALESCE("+count("row_count")+", 0)").From("rowcall_tables t").
+		CrossJoin("(SELECT CAST(? AS BIGINT) AS today, CAST(? AS BIGINT) AS latest) AS clock", calendar.DayOf(clock, time.UTC), clock.Add(clockSkew))
 }
 
 func (s session) saveHealth(ctx context.Context, b *Batch, out *outbox) error {

@@ -45,7 +45,12 @@ func (s session) visibleKeys(tables ...string) (keys []string) {
 		if v.isExact {
 			continue
 		}
-		if keys = append(keys, v.claimed[table]...); !v.owned[table] {
+		for _, key := range v.claimed[table] {
+			if !slices.Contains(v.hidden, v.owned[key]) {
+				keys = append(keys, key)
+			}
+		}
+		if v.owned[table] == "" {
 			keys = append(keys, table)
 		}
 	}
@@ -74,7 +79,7 @@ func (s session) ofTables(query sq.SelectBuilder, column string, tables []string
 
 // readKeys gives each table its stored key, and notes which of the wanted ones have yet to claim it.
 func (s session) readKeys(ctx context.Context, v *view, wanted []*checks.Table) error {
-	v.keys, v.siblings, v.claimed, v.owned = map[string]string{}, map[string]string{}, map[string][]string{}, map[string]bool{}
+	v.keys, v.siblings, v.claimed, v.owned = map[string]string{}, map[string]string{}, map[string][]string{}, map[string]string{}
 	v.keys[""] = keyMark + v.config.id
 	type owner struct{ table, place, environment string }
 	byOwner, byPlace := map[owner]string{}, map[owner]string{}
@@ -83,7 +88,7 @@ func (s session) readKeys(ctx context.Context, v *view, wanted []*checks.Table) 
 	var o owner
 	err := s.each(ctx, sq.Expr("SELECT stored_key, place, environment FROM rowcall_keys"), []any{&stored, &o.place, &o.environment}, func() {
 		o.table = plainKey(stored)
-		byOwner[o], byPlace[owner{o.table, o.place, ""}], v.owned[stored] = stored, stored, true
+		byOwner[o], byPlace[owner{o.table, o.place, ""}], v.owned[stored] = stored, stored, o.place
 		if slices.Contains(v.seen, o.place) && (v.Environment == "" || v.Environment == o.environment) {
 			v.claimed[o.table] = append(v.claimed[o.table], stored)
 		}
@@ -95,14 +100,14 @@ func (s session) readKeys(ctx context.Context, v *view, wanted []*checks.Table) 
 		p := v.own[table.Source]
 		key, isClaimed := byOwner[owner{table.Key, p.id, v.Environment}]
 		if !isClaimed {
-			if key = table.Key; v.owned[key] || p.Addresses == nil {
+			if key = table.Key; v.owned[key] != "" || p.Addresses == nil {
 				key += keyMark + p.id + keyMark + v.Environment
 			}
 		}
 		v.keys[table.Key], v.siblings[table.Key] = key, byPlace[owner{table.Key, p.id, ""}]
 	}
 	for _, table := range wanted {
-		if !v.owned[v.keys[table.Key]] {
+		if v.owned[v.keys[table.Key]] == "" {
 			v.free = append(v.free, table.Key)
 		}
 	}

@@ -53,9 +53,13 @@ func TestResults(t *testing.T) {
 		stored.Anomaly.Status = checks.AnomalyAcknowledged
 		assert.Equal(t, []store.Result{{ID: 10, At: at(31, 6).Add(4 * time.Minute), RecordedAt: at(31, 6).Add(4 * time.Minute), Origin: store.Sweep, Result: stored}},
 			must(f.LatestResults(ctx, odd)))
-		assert.Equal(t, map[store.CheckKey]checks.Status{
-			{Table: "orders", Check: "a"}: checks.Pass, {Table: "orders", Check: "b"}: checks.Pass, {Table: odd, Check: odd}: checks.Fail,
-		}, must(f.LatestStatuses(ctx)))
+
+		f.record(store.Batch{At: at(2, 0), Results: []checks.Result{with(named(volume(1, checks.Pass), odd, odd), func(r *checks.Result) { r.IsPast = true })}})
+		f.run(with(named(volume(5, checks.Error), "orders", "a"), func(r *checks.Result) { r.Stamp, r.Relation = "v2", "" }))
+		latest := must(f.LatestStatuses(ctx))
+		assert.Equal(t, checks.Fail, latest[odd][odd].Status, "a past day does not replace it")
+		assert.Equal(t, store.Latest{Status: checks.Error, Stamp: "v2", At: at(31, 6).Add(7 * time.Minute), RecordedAt: at(31, 6).Add(7 * time.Minute), Errors: 1}, latest["orders"]["a"])
+		assert.Len(t, must(f.LatestStatuses(ctx, "orders")), 1)
 	})
 }
 

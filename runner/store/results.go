@@ -7,6 +7,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	sq "github.com/Masterminds/squirrel"
@@ -42,6 +43,10 @@ func (s session) saveResults(ctx context.Context, b *Batch, out *outbox) error {
 	if err != nil {
 		return err
 	}
+	later, err := s.laterThan(ctx, b)
+	if err != nil {
+		return err
+	}
 	rows := make([][]any, len(b.Results))
 	latest, chunks := map[CheckKey][]any{}, chunkRows{}
 	for i := range b.Results {
@@ -53,6 +58,9 @@ func (s session) saveResults(ctx context.Context, b *Batch, out *outbox) error {
 		}
 		key := CheckKey{s.storedKey(r.Table), r.Check}
 		rows[i] = []any{id, b.At, b.Now, b.Origin, r.Check, key.Table, r.Status, r.Relation, anomaly, doc(chunks.pack(r, key, b.At))}
+		if r.IsPast && later[key] {
+			continue
+		}
 		streaks[key] = streaks[key].after(r, out)
 		latest[key] = []any{key.Table, r.Check, id, r.Status, streaks[key].errors, streaks[key].told}
 	}
@@ -67,6 +75,26 @@ func (s session) saveResults(ctx context.Context, b *Batch, out *outbox) error {
 		return err
 	}
 	return s.saveModified(ctx, b.Results)
+}
+
+// latestRows joins each check to its latest result. SQLite takes a CROSS JOIN as the order in which to read.
+func latestRows(columns ...string) sq.SelectBuilder {
+	return sq.Select("c.table_key, c.check_id").Columns(columns...).From("rowcall_checks c CROSS JOIN rowcall_results r").Where("r.id = c.result_id")
+}
+
+// laterThan reports, by stored key, which checks with a result of the past have already judged a later time.
+func (s session) laterThan(ctx context.Context, b *Batch) (map[CheckKey]bool, error) {
+	var tables []string
+	for _, r := range b.Results {
+		if r.IsPast {
+			tables = append(tables, s.storedKey(r.Table))
+		}
+	}
+	later := map[CheckKey]bool{}
+	var key CheckKey
+	var at time.Time
+	err := s.eachOf(ctx, latestRows("r.judged_at"), "c.table_key", tables, []any{&key.Table, &key.Check, instant{&at}}, func() { later[key] = at.After(b.At) })
+	return later, err
 }
 
 // streak is a check's errors in a row.
@@ -155,7 +183,7 @@ func (s session) resultIDs(ctx context.Context, q ResultQuery) ([]int64, error) 
 }
 
 // LatestResults returns the result last recorded for each check of the tables, or of all tables if none is given.
-// Checks that have left the config are among them.
+// One of a past day does not replace that of a later time. Checks that have left the config are among them.
 func (s *Store) LatestResults(ctx context.Context, tables ...string) ([]Result, error) {
 	return s.latestResults(ctx, tables)
 }
@@ -165,14 +193,34 @@ func (s session) latestResults(ctx context.Context, tables []string) ([]Result, 
 	return collect(s.results(ctx, func() ([]int64, error) { return s.numbers(ctx, ids) }))
 }
 
-// LatestStatuses returns only the statuses of all LatestResults, at a fraction of the cost.
-func (s *Store) LatestStatuses(ctx context.Context) (map[CheckKey]checks.Status, error) {
-	statuses := map[CheckKey]checks.Status{}
+// Latest is the outline of a check's latest result.
+type Latest struct {
+	Status         checks.Status
+	Stamp          string // empty if an earlier release stored it
+	At, RecordedAt time.Time
+	Errors         int  // in a row
+	FoundTable     bool // its source answered, and had the table
+}
+
+// LatestStatuses returns the outlines of LatestResults by table and check, at a fraction of the cost.
+func (s *Store) LatestStatuses(ctx context.Context, tables ...string) (map[string]map[string]Latest, error) {
+	all := map[string]map[string]Latest{}
 	var key CheckKey
-	var status string
-	err := s.each(ctx, s.ofTables(sq.Select("table_key, check_id, status").From("rowcall_checks"), "table_key", nil).OrderBy("result_id"),
-		[]any{&key.Table, &key.Check, &status}, func() { statuses[CheckKey{plainKey(key.Table), key.Check}] = checks.Status(status) })
-	return statuses, err
+	var row Latest
+	var status, opening string
+	query := latestRows("c.status, c.errors, r.judged_at, r.recorded_at, r.relation <> '', SUBSTR(r.doc, 1, 40)").OrderBy("c.result_id")
+	dest := []any{&key.Table, &key.Check, &status, &row.Errors, instant{&row.At}, instant{&row.RecordedAt}, &row.FoundTable, &opening}
+	err := s.each(ctx, s.ofTables(query, "c.table_key", tables), dest, func() {
+		table := plainKey(key.Table)
+		if row.Status, row.Stamp = checks.Status(status), ""; all[table] == nil {
+			all[table] = map[string]Latest{}
+		}
+		if rest, isStamped := strings.CutPrefix(opening, `{"stamp":"`); isStamped {
+			row.Stamp, _, _ = strings.Cut(rest, `"`)
+		}
+		all[table][key.Check] = row
+	})
+	return all, err
 }
 
 // JudgedOn returns the checks whose latest result is a verdict on the clock's UTC day, and not from after the clock.
@@ -180,8 +228,7 @@ func (s *Store) JudgedOn(ctx context.Context, clock time.Time) (map[CheckKey]boo
 	judged := map[CheckKey]bool{}
 	var key CheckKey
 	dayStart := calendar.DayOf(clock, time.UTC).UTC()
-	query := sq.Select("c.table_key, c.check_id").From("rowcall_checks c CROSS JOIN rowcall_results r").
-		Where("r.id = c.result_id AND c.status <> 'error' AND r.judged_at >= ? AND r.recorded_at BETWEEN ? AND ?", dayStart, dayStart, clock.Add(clockSkew))
+	query := latestRows().Where("c.status <> 'error' AND r.judged_at >= ? AND r.recorded_at BETWEEN ? AND ?", dayStart, dayStart, clock.Add(clockSkew))
 	err := s.each(ctx, s.ofTables(query, "c.table_key", nil), []any{&key.Table, &key.Check}, func() { judged[CheckKey{plainKey(key.Table), key.Check}] = true })
 	return judged, err
 }

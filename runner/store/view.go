@@ -31,6 +31,7 @@ type view struct {
 	places  []*place          // of all configs
 	own     map[string]*place // by source
 	seen    []string          // the ids of the places that it reads
+	hidden  []string          // those of them that it leaves out when it reads named tables
 	isExact bool              // it reads only its own
 	news    []string
 
@@ -38,7 +39,7 @@ type view struct {
 	siblings map[string]string   // by table: its key in any environment of its own place
 	free     []string            // the tables whose own key it has yet to claim
 	claimed  map[string][]string // by table: the stored keys that it reads
-	owned    map[string]bool     // every stored key that has an owner
+	owned    map[string]string   // by stored key: the id of the place that owns it
 	later    *chores
 }
 
@@ -59,6 +60,16 @@ func (s *Store) Own() *Store {
 	}
 	v := *s.view
 	v.isExact = true
+	return s.through(&v)
+}
+
+// OfSources returns only what the view's tables stored while they lay in one of some sources.
+func (s *Store) OfSources(sources []string) *Store {
+	if s.view == nil {
+		return s
+	}
+	v := *s.view
+	v.hidden = idsOf(where(v.places, func(p *place) bool { return !slices.Contains(sources, p.Source) }))
 	return s.through(&v)
 }
 

@@ -75,10 +75,9 @@ func (s *Store) Measurements(ctx context.Context, q MeasurementQuery) ([]Measure
 
 // TableDay is what is known of a table on one day: a square of the heatmap.
 type TableDay struct {
-	Day       calendar.Day `json:"day"`
-	Rows      *int64       `json:"count"`             // the day's last count; nil if it was not measured
-	Anomalies int          `json:"anomalies"`         // other than discarded ones
-	Modified  time.Time    `json:"modified,omitzero"` // the newest value that a freshness check found that day
+	Day      calendar.Day `json:"day"`
+	Rows     *int64       `json:"count"`             // the day's last count; nil if it was not measured
+	Modified time.Time    `json:"modified,omitzero"` // the newest value that a freshness check found that day
 }
 
 // maxDays is the longest range that Days returns.
@@ -99,7 +98,7 @@ func (s *Store) Days(ctx context.Context, tables []string, from, through calenda
 		days[table] = slices.Clone(blank)
 	}
 	var table string
-	var day, last int64
+	var day int64
 	square := func(day int64) *TableDay { return &days[plainKey(table)][day-int64(from)] }
 
 	keys, measured := s.visibleKeys(tables...), map[string]string{}
@@ -117,16 +116,7 @@ func (s *Store) Days(ctx context.Context, tables []string, from, through calenda
 	}
 	var newest time.Time
 	modified := sq.Select("table_key, day, newest").From("rowcall_modified").Where(sq.Eq{"day": span})
-	if err := s.eachOf(ctx, modified, "table_key", keys, []any{&table, &day, instant{&newest}}, func() { square(day).Modified = newest }); err != nil {
-		return nil, err
-	}
-	anomalies := sq.Select("table_key, first_day, last_day").From("rowcall_anomalies").
-		Where("last_day >= ? AND first_day <= ? AND status <> 'discarded'", from, through)
-	err := s.eachOf(ctx, anomalies, "table_key", keys, []any{&table, &day, &last}, func() {
-		for d := max(day, int64(from)); d <= min(last, int64(through)); d++ {
-			square(d).Anomalies++
-		}
-	})
+	err := s.eachOf(ctx, modified, "table_key", keys, []any{&table, &day, instant{&newest}}, func() { square(day).Modified = newest })
 	return days, err
 }
 

@@ -1,10 +1,12 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
 	"github.com/rowcall/rowcall/checks/calendar"
+	"github.com/rowcall/rowcall/checks/rules"
 )
 
 // Unit is what the bars' values are.
@@ -75,6 +77,11 @@ func roundStep(rough float64) float64 {
 
 func (a axis) y(value float64) Percent {
 	return Percent(100 - 100*min(max((value-a.low)/(a.high-a.low), 0), 1))
+}
+
+// band returns where a range begins and ends, and false if it has neither end.
+func (a axis) band(allowed rules.Range) (top, bottom Percent, hasRange bool) {
+	return a.y(*cmp.Or(allowed.Max, &a.high)), a.y(*cmp.Or(allowed.Min, &a.low)), allowed != rules.Range{}
 }
 
 func (a axis) ticks(unit Unit) (ticks []Tick) {

@@ -3,9 +3,12 @@
 package chart
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/rowcall/rowcall/checks/calendar"
@@ -34,30 +37,50 @@ type Bar struct {
 	Tip     string
 }
 
-// Group leaves one bar for each segment of the interval: its worst, and of those the last. So a longer
-// timeframe hides no failure. The bars must be oldest first; those as long as a segment stay as they are.
-func Group(bars []Bar, interval calendar.Interval, zone *time.Location) (grouped []Bar) {
-	for _, bar := range bars {
-		start := interval.Floor(bar.From, zone)
-		if end := End(interval, start, zone); !bar.To.After(end) {
-			bar.Span = calendar.Span{From: start, To: end}
-		}
-		if last := len(grouped) - 1; last < 0 || !grouped[last].From.Equal(bar.From) {
-			grouped = append(grouped, bar)
-		} else if bar.Mark >= grouped[last].Mark {
-			grouped[last] = bar
-		}
+// excess is how far a bar that failed lies from the bound that it broke, as a share of that bound. It is -1 for any other.
+func (b Bar) excess() float64 {
+	bound := b.Allowed.Max
+	if b.Allowed.Min != nil && b.Value < *b.Allowed.Min {
+		bound = b.Allowed.Min
 	}
-	return grouped
+	switch {
+	case b.Mark < Outside:
+		return -1
+	case bound == nil:
+		return 0
+	}
+	return math.Abs(b.Value-*bound) / max(*bound, 1)
 }
 
-// End returns the end of the segment that begins at start.
-func End(interval calendar.Interval, start time.Time, zone *time.Location) time.Time {
-	const day = 24 * time.Hour
-	// Each of these leads into the next segment, however the clocks change.
-	return interval.Floor(start.Add(map[calendar.Interval]time.Duration{
-		calendar.Hourly: 89 * time.Minute, calendar.Daily: day + day/2, calendar.Weekly: 10 * day, calendar.Monthly: 45 * day, calendar.Yearly: 400 * day,
-	}[interval]), zone)
+// Group leaves one bar for each segment of the interval: the one furthest out of range, or else the last, with the worst
+// mark among them. So a longer timeframe hides no failure. The bars must be oldest first; those as long as a segment stay as they are.
+func Group(bars []Bar, interval calendar.Interval, zone *time.Location) (grouped []Bar) {
+	var groups [][]Bar
+	for _, bar := range bars {
+		start := interval.Floor(bar.From, zone)
+		if end := interval.End(start, zone); !bar.To.After(end) {
+			bar.Span = calendar.Span{From: start, To: end}
+		}
+		if last := len(groups) - 1; last >= 0 && groups[last][0].From.Equal(bar.From) {
+			groups[last] = append(groups[last], bar)
+		} else {
+			groups = append(groups, []Bar{bar})
+		}
+	}
+	for _, group := range groups {
+		slices.Reverse(group)
+		worst := slices.MaxFunc(group, func(a, b Bar) int { return cmp.Or(cmp.Compare(a.excess(), b.excess()), cmp.Compare(a.Mark, b.Mark)) })
+		var marks [Anomalous + 1]int
+		for _, bar := range group {
+			marks[bar.Mark]++
+			worst.Mark = max(worst.Mark, bar.Mark)
+		}
+		if failed := marks[Outside] + marks[Anomalous]; failed > 0 && len(group) > 1 {
+			worst.Tip += fmt.Sprintf("\nWorst of: %d out of range, among %d", failed, failed+marks[Within])
+		}
+		grouped = append(grouped, worst)
+	}
+	return grouped
 }
 
 // Percent is a share of the plot's width or height.
@@ -75,6 +98,10 @@ type Plot struct {
 	Values  []Tick
 	Dates   []Tick
 	Floor   string // where the value axis starts, if that is above 0
+	// Curve and Ribbon are SVG paths in a box of 100 by 100. After Smooth they stand for the bars and for their ranges.
+	Curve, Ribbon string
+
+	axis axis
 }
 
 // Column is a bar in the slot that it has on the time axis.
@@ -107,7 +134,7 @@ func Draw(bars []Bar, first, last calendar.Day, zone *time.Location, unit Unit) 
 	}
 	shown := slices.DeleteFunc(slices.Clone(bars), func(bar Bar) bool { return !bar.To.After(from) || !bar.From.Before(to) })
 	axis := axisFor(shown, unit)
-	plot := Plot{Values: axis.ticks(unit), Dates: dateTicks(first, last)}
+	plot := Plot{axis: axis, Values: axis.ticks(unit), Dates: dateTicks(first, last)}
 	if axis.low > 0 {
 		plot.Floor = plot.Values[0].Label
 	}
@@ -125,17 +152,40 @@ func Draw(bars []Bar, first, last calendar.Day, zone *time.Location, unit Unit) 
 
 const touching = 0.001
 
+// Smooth redraws the plot as a curve in a ribbon, which can still be read where many thin bars each have their own range.
+func (p *Plot) Smooth() {
+	var curve, ribbon strings.Builder
+	var tops, bottoms []string
+	point := func(x, y Percent) string { return fmt.Sprintf("%.2f,%.1f", float64(x), float64(y)) }
+	closeRibbon := func() {
+		if slices.Reverse(bottoms); tops != nil {
+			ribbon.WriteString("M" + strings.Join(append(tops, bottoms...), " ") + "Z")
+		}
+		tops, bottoms = nil, nil
+	}
+	for i, c := range p.Columns {
+		top, bottom, hasRange := p.axis.band(c.Allowed)
+		isJoined := i > 0 && p.Columns[i-1].To.Equal(c.From)
+		if !isJoined || !hasRange {
+			closeRibbon()
+		}
+		if hasRange {
+			tops, bottoms = append(tops, point(c.Middle, top)), append(bottoms, point(c.Middle, bottom))
+		}
+		if !isJoined {
+			curve.WriteString("M" + point(c.Middle, c.Box.Y))
+		}
+		curve.WriteString("L" + point(c.Middle, c.Box.Y))
+	}
+	closeRibbon()
+	p.Curve, p.Ribbon, p.Bands, p.Limits = curve.String(), ribbon.String(), nil, nil
+}
+
 func (p *Plot) drawBands(axis axis) {
 	for _, c := range p.Columns {
-		if c.Allowed.Min == nil && c.Allowed.Max == nil {
+		top, bottom, hasRange := axis.band(c.Allowed)
+		if !hasRange {
 			continue
-		}
-		top, bottom := Percent(0), Percent(100)
-		if c.Allowed.Max != nil {
-			top = axis.y(*c.Allowed.Max)
-		}
-		if c.Allowed.Min != nil {
-			bottom = axis.y(*c.Allowed.Min)
 		}
 		band := Box{c.Slot.X, top, c.Slot.Width, bottom - top}
 		if n := len(p.Bands) - 1; n >= 0 && p.Bands[n].Y == top && p.Bands[n].Height == band.Height && band.X-p.Bands[n].X-p.Bands[n].Width < touching {

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -30,17 +31,19 @@ func TestAGroupShowsItsWorstBarOrElseItsLast(t *testing.T) {
 	assert.Equal(t, grouped, Group(grouped, calendar.Daily, time.UTC))
 }
 
-func TestEndWalksEverySegmentOfAYear(t *testing.T) {
-	for _, name := range []string{"America/Santiago", "Australia/Lord_Howe", "Asia/Kathmandu"} {
-		zone, err := calendar.LoadZone(name)
-		require.NoError(t, err)
-		for interval, n := range map[calendar.Interval]int{calendar.Hourly: 8800, calendar.Daily: 366, calendar.Weekly: 53, calendar.Monthly: 12, calendar.Yearly: 2} {
-			starts := interval.Last(n, interval.Floor(monday.UTC(), zone), zone)
-			for i, next := range starts[1:] {
-				require.WithinDuration(t, next, End(interval, starts[i], zone), 0, "%s %s", name, interval)
-			}
-		}
-	}
+func TestAGroupShowsTheBarThatIsFurthestOutAndHowManyFailed(t *testing.T) {
+	bars := daily(rules.Range{Min: new(20.0)}, 25, 0, 25, 25, 19)
+	bars[1].Mark, bars[4].Mark = Outside, Anomalous
+	worst := Group(bars, calendar.Weekly, time.UTC)[0]
+	assert.Equal(t, []any{0.0, Anomalous, "\nWorst of: 2 out of range, among 5"}, []any{worst.Value, worst.Mark, worst.Tip})
+}
+
+func TestACurveBreaksWhereBarsAreMissing(t *testing.T) {
+	bars := slices.Delete(daily(rules.Range{Min: new(100.0), Max: new(400.0)}, 50, 500, 0, 250), 2, 3)
+	plot := Draw(bars, monday, monday+3, time.UTC, Rows)
+	plot.Smooth()
+	assert.Equal(t, "M12.50,90.0L12.50,90.0L37.50,0.0M87.50,50.0L87.50,50.0", plot.Curve)
+	assert.Equal(t, "M12.50,20.0 37.50,20.0 37.50,80.0 12.50,80.0ZM87.50,20.0 87.50,80.0Z", plot.Ribbon)
 }
 
 func TestTheValueAxis(t *testing.T) {

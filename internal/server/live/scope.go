@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -16,6 +17,16 @@ type Scope struct {
 	*Snapshot
 	Token store.Token
 	Now   time.Time
+}
+
+// For returns the snapshot as a token sees it.
+func (s *Snapshot) For(token store.Token, now time.Time) Scope {
+	scope := Scope{new(*s), token, now}
+	if !scope.SeesAll() {
+		scope.Runner = new(*s.Runner)
+		scope.Store = s.Store.OfSources(token.Sources)
+	}
+	return scope
 }
 
 // SeesAll reports whether the token is for all sources.
@@ -61,8 +72,12 @@ func (s Scope) Check(id string) (*checks.Check, error) {
 // Anomaly returns a visible anomaly. One whose table has left the config is visible to tokens for all sources.
 func (s Scope) Anomaly(ctx context.Context, id int64) (lifecycle.Anomaly, error) {
 	anomaly, err := s.Store.Anomaly(ctx, id)
-	if _, hidden := s.Table(anomaly.Table); err == nil && hidden != nil && !s.SeesAll() {
-		return lifecycle.Anomaly{}, fmt.Errorf("anomaly %d: %w", id, store.ErrNotFound)
+	if err != nil || s.SeesAll() {
+		return anomaly, err
+	}
+	visible, err := s.Store.CountAnomalies(ctx, store.AnomalyQuery{Tables: s.Keys(anomaly.Table), Incidents: []int64{anomaly.Incident}})
+	if visible == 0 {
+		return lifecycle.Anomaly{}, cmp.Or(err, fmt.Errorf("anomaly %d: %w", id, store.ErrNotFound))
 	}
 	return anomaly, err
 }
@@ -84,37 +99,33 @@ func (s Scope) Keys(asked ...string) []string {
 	return keys
 }
 
-// Standing is how a table is doing.
-type Standing struct {
-	*checks.Table
-	Health    store.TableHealth
-	Anomalies store.OpenCount
-
-	latest map[store.CheckKey]checks.Status
+// Incidents returns the anomalies of the incidents that some belong to, by incident and oldest first.
+func (s Scope) Incidents(ctx context.Context, of ...lifecycle.Anomaly) (map[int64][]lifecycle.Anomaly, error) {
+	var query store.AnomalyQuery
+	for _, a := range of {
+		query.Incidents = append(query.Incidents, a.Incident)
+	}
+	if len(of) == 0 {
+		return nil, nil
+	}
+	found, err := s.Store.Anomalies(ctx, query)
+	incidents := map[int64][]lifecycle.Anomaly{}
+	for _, a := range slices.Backward(found) {
+		incidents[a.Incident] = append(incidents[a.Incident], a)
+	}
+	return incidents, err
 }
 
-// Latest returns the status of a check's last result. It is empty if there is none, or if the check does not run.
-func (s Standing) Latest(check *checks.Check) checks.Status {
-	if !check.Runs() {
-		return ""
-	}
-	return s.latest[store.CheckKey{Table: s.Key, Check: check.ID}]
+// SeesMute reports whether a mute can touch only the token's tables.
+func (s Scope) SeesMute(mute lifecycle.Mute) bool {
+	return s.SeesAll() || len(mute.Tables) > 0 && !slices.ContainsFunc(mute.Tables, func(key string) bool {
+		_, err := s.Table(key)
+		return err != nil
+	})
 }
 
-// Standings returns the standing of each of the tables.
-func (s Scope) Standings(ctx context.Context, tables ...*checks.Table) ([]Standing, error) {
-	health, err := s.Store.Health(ctx, s.Now)
-	if err != nil {
-		return nil, err
-	}
-	open, err := s.Store.OpenAnomalies(ctx)
-	if err != nil {
-		return nil, err
-	}
-	latest, err := s.Store.LatestStatuses(ctx)
-	standings := make([]Standing, len(tables))
-	for i, table := range tables {
-		standings[i] = Standing{table, health[table.Key], open[table.Key], latest}
-	}
-	return standings, err
+// Mutes returns the visible mutes that have not ended.
+func (s Scope) Mutes(ctx context.Context) ([]lifecycle.Mute, error) {
+	mutes, err := s.Store.Mutes(ctx, s.Now)
+	return slices.DeleteFunc(mutes, func(mute lifecycle.Mute) bool { return !s.SeesMute(mute) }), err
 }

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/rules"
@@ -24,8 +25,9 @@ const (
 
 type anomaly struct {
 	lifecycle.Anomaly
-	Link, CheckLink string // empty where there is nothing to lead to
-	MayWork         bool
+	Link, CheckLink string   // empty where there is nothing to lead to
+	Actions         []action // nil unless the token may work it
+	Version         string
 	Brief           bool // without its segments and controls, which its own page has
 	Rows            []segmentRow
 	Earlier         int // segments that are not among Rows
@@ -39,10 +41,33 @@ type segmentRow struct {
 	BandWidth chart.Percent
 }
 
-func (s Site) newAnomaly(a lifecycle.Anomaly, mostSegments int) anomaly {
-	shown := anomaly{Anomaly: a, MayWork: !s.static && s.MayWork(), Earlier: max(0, len(a.Segments)-mostSegments)}
-	if !s.static {
-		shown.Link = "/anomalies/" + strconv.FormatInt(a.ID, 10)
+func (s Site) mayWork() bool { return !s.static && s.MayWork() }
+
+// anomalyLink is empty in a report.
+func (s Site) anomalyLink(a lifecycle.Anomaly) string {
+	if s.static {
+		return ""
+	}
+	return "/anomalies/" + strconv.FormatInt(a.ID, 10)
+}
+
+// anomalyQuery selects the anomalies that are shown of some tables.
+func (s Site) anomalyQuery(tables ...*checks.Table) (query store.AnomalyQuery) {
+	for _, table := range tables {
+		query.Tables = append(query.Tables, table.Key)
+		for _, check := range table.Checks {
+			if s.narrowed {
+				query.Checks = append(query.Checks, check.ID)
+			}
+		}
+	}
+	return query
+}
+
+func (s Site) newAnomaly(a lifecycle.Anomaly, incident []lifecycle.Anomaly, mostSegments int) anomaly {
+	shown := anomaly{Anomaly: a, Link: s.anomalyLink(a), Earlier: max(0, len(a.Segments)-mostSegments)}
+	if s.mayWork() {
+		shown.Actions, shown.Version = anomalyActions(incident, a), lifecycle.Version(incident)
 	}
 	if check, err := s.Check(a.Check); err == nil {
 		shown.CheckLink = s.link(check.Table.Key, check.ID)
@@ -78,10 +103,14 @@ var (
 
 func (s Site) findAnomalies(ctx context.Context, query store.AnomalyQuery) (shown []anomaly, err error) {
 	found, err := s.Store.Anomalies(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	incidents, err := s.Incidents(ctx, found...)
 	for _, a := range found {
-		item := s.newAnomaly(a, segmentsInList)
+		item := s.newAnomaly(a, incidents[a.Incident], segmentsInList)
 		if !a.Open() && !s.static {
-			item.Brief, item.MayWork, item.Rows = true, false, nil
+			item.Brief, item.Actions, item.Rows = true, nil, nil
 		}
 		shown = append(shown, item)
 	}
@@ -90,7 +119,7 @@ func (s Site) findAnomalies(ctx context.Context, query store.AnomalyQuery) (show
 
 // anomaliesOf returns a table's newest open anomalies, and as many closed ones as there is then room for.
 func (s Site) anomaliesOf(ctx context.Context, table *checks.Table) (list anomalyList, err error) {
-	query := store.AnomalyQuery{Tables: []string{table.Key}}
+	query := s.anomalyQuery(table)
 	if list.Total, err = s.Store.CountAnomalies(ctx, query); err != nil {
 		return list, err
 	}
@@ -107,7 +136,7 @@ func (s Site) anomaliesOf(ctx context.Context, table *checks.Table) (list anomal
 	return list, err
 }
 
-// Anomalies lists anomalies, newest first. Its query has status, table and page.
+// Anomalies lists anomalies, newest first. Its query has status, table, incident and page.
 func (s Site) Anomalies(ctx context.Context, query url.Values) (Page, error) {
 	views := slices.Concat([]string{"open"}, options(openStatuses...), options(closedStatuses...), []string{"all"})
 	view := cmp.Or(query.Get("status"), "open")
@@ -119,6 +148,12 @@ func (s Site) Anomalies(ctx context.Context, query url.Values) (Page, error) {
 		wanted.Statuses = openStatuses
 	case view == "all":
 		wanted.Statuses = nil
+	}
+	for _, text := range strings.Fields(query.Get("incident")) {
+		id, err := strconv.ParseInt(text, 10, 64)
+		if wanted.Incidents = append(wanted.Incidents, id); err != nil {
+			return Page{}, fmt.Errorf("%w: incident is a number", ErrAddress)
+		}
 	}
 	page := struct {
 		chrome
@@ -135,12 +170,4 @@ func (s Site) Anomalies(ctx context.Context, query url.Values) (Page, error) {
 	wanted.Page = store.Page{Limit: anomaliesPerPage, Offset: page.Pager.from}
 	page.Items, err = s.findAnomalies(ctx, wanted)
 	return Page{"anomalies", page}, err
-}
-
-// AnomalyPage shows one anomaly, with its segments and its history.
-func (s Site) AnomalyPage(a lifecycle.Anomaly) Page {
-	return Page{"anomaly-page", struct {
-		chrome
-		Anomaly *anomaly
-	}{s.chrome(fmt.Sprint("Anomaly ", a.ID), "anomalies"), new(s.newAnomaly(a, segmentsOnPage))}}
 }

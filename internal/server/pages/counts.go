@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rowcall/rowcall/internal/backtest"
+	"github.com/rowcall/rowcall/checks"
 )
 
 const (
@@ -28,13 +28,13 @@ type Counts struct {
 type counting struct {
 	once   sync.Once
 	asked  time.Time
-	replay backtest.History
+	replay replay
 	// abandoned is set if whoever began the count went away before its end.
 	abandoned bool
 }
 
 // get returns the kept replay, or else makes it. All who ask meanwhile share it. A failure is not kept.
-func (c *Counts) get(ctx context.Context, key string, now time.Time, replay func(context.Context) backtest.History) backtest.History {
+func (c *Counts) get(ctx context.Context, key string, now time.Time, count func(context.Context) replay) replay {
 	entry := c.entry(key, now)
 	entry.once.Do(func() {
 		defer func() { entry.abandoned = ctx.Err() != nil }()
@@ -43,7 +43,7 @@ func (c *Counts) get(ctx context.Context, key string, now time.Time, replay func
 		select {
 		case c.slots <- struct{}{}:
 			defer func() { <-c.slots }()
-			entry.replay = replay(ctx)
+			entry.replay = count(ctx)
 		case <-ctx.Done():
 			entry.replay.Err = fmt.Errorf("%d other charts are still being counted", maxCounting)
 		}
@@ -54,7 +54,7 @@ func (c *Counts) get(ctx context.Context, key string, now time.Time, replay func
 		}
 	})
 	if entry.abandoned && entry.replay.Err != nil && ctx.Err() == nil {
-		return c.get(ctx, key, now, replay)
+		return c.get(ctx, key, now, count)
 	}
 	return entry.replay
 }
@@ -72,4 +72,10 @@ func (c *Counts) entry(key string, now time.Time) *counting {
 		c.kept[key] = &counting{asked: now}
 	}
 	return c.kept[key]
+}
+
+// question is the key of what is counted of a check, and of whatever else sets one count apart from another.
+func question(check *checks.Check, more ...any) string {
+	table := check.Table
+	return fmt.Sprintln(check.Stamp(), check.LateBy, check.Severity, table.Key, table.Source, table.Name, table.TrackVolume, more)
 }

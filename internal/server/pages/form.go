@@ -2,7 +2,6 @@ package pages
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/rowcall/rowcall/checks/calendar"
 	"github.com/rowcall/rowcall/checks/rules"
 	"github.com/rowcall/rowcall/internal/edit"
+	"github.com/rowcall/rowcall/internal/server/live"
 	"github.com/rowcall/rowcall/runner/store"
 )
 
@@ -17,6 +17,8 @@ import (
 type form struct {
 	Method, Action string
 	Table          string // to create in
+	Version        string // of the check that it shows
+	IsDraft        bool
 	Inputs         []input
 	ReadOnly       bool
 	MayDelete      bool
@@ -85,8 +87,9 @@ func (s Site) editForm(check *checks.Check) *form {
 	}
 	isAuthor := s.May(store.Author, check.Table)
 	edited := &form{
-		Method: "PUT", Action: "/api/quality-checks/" + url.PathEscape(check.ID), MayDelete: isAuthor && !check.Inferred,
-		ReadOnly: !isAuthor && (check.State != checks.Draft || !s.May(store.Drafter, check.Table)),
+		Method: "PUT", Action: "/api/quality-checks/" + Escape(check.ID), Version: live.CheckVersion(check), IsDraft: check.State == checks.Draft,
+		MayDelete: isAuthor && !check.Inferred,
+		ReadOnly:  !isAuthor && (check.State != checks.Draft || !s.May(store.Drafter, check.Table)),
 	}
 	if err := edit.Refusal(s.Config, check.Table); err != nil {
 		edited.ReadOnly, edited.Why = true, "Read-only, since "+err.Error()+"."

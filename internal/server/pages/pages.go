@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,7 +30,7 @@ var (
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"count": english.Count[int64], "number": english.Count[int], "plural": english.Plural, "day": dayText, "time": timeText, "escape": url.PathEscape,
+		"count": english.Count[int64], "number": english.Count[int], "plural": english.Plural, "day": dayText, "time": timeText, "escape": Escape,
 		"range_of": rangeText, "glyph": glyph,
 	}).ParseFS(templateFiles, "templates/*.html"))
 })
@@ -45,7 +46,8 @@ type Site struct {
 	live.Scope
 	Counts *Counts
 
-	static bool // for the report, which has no controls and links only within itself
+	static   bool // for the report, which has no controls and links only within itself
+	narrowed bool // its tables have only some of their checks, and the others' anomalies are left out
 }
 
 // Page is ready to be written.
@@ -73,16 +75,40 @@ func Problem(title, message string) Page {
 	}{chrome{Title: title}, message}}
 }
 
-// SignIn is the page that asks for a token. It can say that the last try was refused.
-func SignIn(refused bool) Page {
+// SignIn is the page that asks for a token. It can say that the last try was refused, and leads on to an address.
+func SignIn(refused bool, next string) Page {
 	return Page{"sign-in", struct {
 		chrome
 		Refused bool
-	}{chrome{Title: "Sign in"}, refused}}
+		Next    string
+	}{chrome{Title: "Sign in"}, refused, next}}
 }
 
-// today is the UTC day, since measurements belong to those.
-func (s Site) today() calendar.Day { return calendar.DayOf(s.Now, time.UTC) }
+// today is the last day that a table can have anything on: its measurements belong to UTC days, and its rows to local ones.
+func (s Site) today(table *checks.Table) calendar.Day {
+	return max(calendar.DayOf(s.Now, time.UTC), calendar.DayOf(s.Now, table.Zone))
+}
+
+// isDots reports whether a name is . or .., which a browser would take out of a path, after any number of tildes.
+func isDots(name string) bool {
+	return slices.Contains([]string{".", ".."}, strings.TrimLeft(name, "~"))
+}
+
+// Escape spells a key or an id as a part of a path.
+func Escape(name string) string {
+	if isDots(name) {
+		return "~" + name
+	}
+	return url.PathEscape(name)
+}
+
+// Unescape undoes what Escape does beyond percent-encoding.
+func Unescape(part string) string {
+	if isDots(part) {
+		return strings.TrimPrefix(part, "~")
+	}
+	return part
+}
 
 // link returns the address of a table's page, with a check selected unless id is empty.
 func (s Site) link(table, id string) string {
@@ -90,9 +116,9 @@ func (s Site) link(table, id string) string {
 	case s.static:
 		return "#table-" + url.PathEscape(table)
 	case id == "":
-		return "/tables/" + url.PathEscape(table)
+		return "/tables/" + Escape(table)
 	}
-	return "/tables/" + url.PathEscape(table) + "?check=" + url.QueryEscape(id)
+	return "/tables/" + Escape(table) + "?check=" + url.QueryEscape(id)
 }
 
 // with returns a link to the same page with some parameters, given in pairs, replaced. An empty value removes one.
@@ -149,5 +175,6 @@ func glyph(status string) string {
 	return map[string]string{
 		string(checks.Pass): "✓", string(checks.Fail): "✕", string(checks.Warn): "!", string(checks.Tolerated): "~", string(checks.Muted): "~", string(checks.Error): "?",
 		string(checks.Skipped): "–", string(checks.Draft): "✎", string(checks.Archived): "□", notRun: "○", elsewhere: "↗",
+		string(live.Changed): "○", string(live.Stale): "○",
 	}[status]
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
-	"github.com/rowcall/rowcall/internal/backtest"
+	"github.com/rowcall/rowcall/internal/server/live"
 	"github.com/rowcall/rowcall/runner/store"
 )
 
@@ -19,7 +19,7 @@ type tablePage struct {
 	Card       card
 	RowCount   choice
 	Check      *checks.Check // nil for the row count
-	Latest     *store.Result
+	Query      url.Values    // what the Report Date's form must keep
 	Frame      frame
 	Today      calendar.Day
 	Timeframes []choice
@@ -29,91 +29,83 @@ type tablePage struct {
 	Anomalies  anomalyList
 }
 
-// subject returns a table, the check that the query selects, and the frame. With no check parameter that is
-// the first active check, and with an empty one it is none.
-func (s Site) subject(key string, query url.Values) (table *checks.Table, check *checks.Check, f frame, err error) {
-	if table, err = s.Table(key); err != nil {
-		return nil, nil, f, err
-	}
-	id := query.Get("check")
-	i := slices.IndexFunc(table.Checks, func(c *checks.Check) bool { return c.ID == id || !query.Has("check") && c.Runs() })
-	if i >= 0 {
-		check = table.Checks[i]
-	} else if id != "" {
-		return nil, nil, f, fmt.Errorf("check %q: %w", id, store.ErrNotFound)
-	}
-	f, err = s.newFrame(query, check)
-	return table, check, f, err
+// view is a table, the check that a query selects, and what the store has to draw of it.
+type view struct {
+	live.Standing
+	frame  frame
+	figure figure
 }
 
-// TablePage shows a table's chart, heatmap, checks and anomalies. It reads only the store, and leaves what the
-// warehouse must count to CountedChart. Its query has check, timeframe, group and date.
-func (s Site) TablePage(ctx context.Context, key string, query url.Values) (Page, error) {
-	table, check, f, err := s.subject(key, query)
+// view reads check, timeframe, group and date. With no check parameter it selects the worst check, and with an empty one none.
+func (s Site) view(ctx context.Context, key string, query url.Values) (v view, err error) {
+	table, err := s.Table(key)
 	if err != nil {
-		return Page{}, err
+		return v, err
 	}
 	standings, err := s.Standings(ctx, table)
 	if err != nil {
-		return Page{}, err
+		return v, err
 	}
-	cards, err := s.cards(ctx, f, standings...)
+	v.Standing = standings[0]
+	var check *checks.Check
+	if id := query.Get("check"); !query.Has("check") {
+		check = worstCheck(v.Standing)
+	} else if i := slices.IndexFunc(table.Checks, func(c *checks.Check) bool { return c.ID == id }); i >= 0 {
+		check = table.Checks[i]
+	} else if id != "" {
+		return v, fmt.Errorf("check %q: %w", id, store.ErrNotFound)
+	}
+	if v.frame, err = s.newFrame(query, table, check); err != nil {
+		return v, err
+	}
+	results, err := s.latestResults(ctx, key)
+	if err != nil {
+		return v, err
+	}
+	if v.figure, err = s.storedFigure(ctx, v.frame, v.Standing, check, results); v.figure.needsCounting() {
+		v.figure.Counted = s.link(key, "") + "/chart" + with(query, "check", check.ID)
+	}
+	return v, err
+}
+
+// TablePage shows a table's chart, heatmap, checks and anomalies. It reads only the store, and leaves what the
+// warehouse must count to CountedChart. Its query is that of a view.
+func (s Site) TablePage(ctx context.Context, key string, query url.Values) (Page, error) {
+	v, err := s.view(ctx, key, query)
 	if err != nil {
 		return Page{}, err
 	}
+	cards, err := s.cards(ctx, func(*checks.Table) frame { return v.frame }, v.Standing)
+	if err != nil {
+		return Page{}, err
+	}
+	check, f := v.figure.Check, v.frame
+	query.Set("check", cmp.Or(check, &checks.Check{}).ID) // Links stay with this check, even if another gets worse.
 	page := tablePage{
-		chrome: s.chrome(key, "tables"), Card: cards[0], Check: check, Frame: f, Today: s.today(),
+		chrome: s.chrome(key, "tables"), Card: cards[0], Check: check, Query: query, Frame: f, Today: s.today(v.Table), Figure: v.figure,
 		RowCount:   choice{"Row count", with(query, "check", "") + "&check=", check == nil},
 		Timeframes: choices(query, "timeframe", f.Timeframe, Timeframes), Groups: choices(query, "group", f.Group, f.groups),
-		Form: s.editForm(check), New: s.createForm(table),
+		Form: s.editForm(check), New: s.createForm(v.Table),
 	}
 	for i, pill := range page.Card.Pills {
 		page.Card.Pills[i].Link, page.Card.Pills[i].Current = with(query, "check", pill.ID), pill.Check == check
 	}
-	if page.Figure, err = s.storedFigure(ctx, f, table, check); err != nil {
-		return Page{}, err
-	}
-	if page.Figure.needsCounting() {
-		page.Figure.Counted = s.link(key, "") + "/chart" + with(query, "check", check.ID)
-	}
-	if page.Latest, err = s.latest(ctx, check); err != nil {
-		return Page{}, err
-	}
-	page.Anomalies, err = s.anomaliesOf(ctx, table)
+	page.Anomalies, err = s.anomaliesOf(ctx, v.Table)
 	return Page{"table", page}, err
-}
-
-// latest returns nil if there is no check, or no result of it.
-func (s Site) latest(ctx context.Context, check *checks.Check) (*store.Result, error) {
-	if check == nil {
-		return nil, nil
-	}
-	results, err := s.Store.LatestResults(ctx, check.Table.Key)
-	if i := slices.IndexFunc(results, func(r store.Result) bool { return r.Check == check.ID }); i >= 0 {
-		return &results[i], err
-	}
-	return nil, err
 }
 
 // CountedChart is just the chart of a TablePage, with the warehouse's counts.
 func (s Site) CountedChart(ctx context.Context, key string, query url.Values) (Page, error) {
-	table, check, f, err := s.subject(key, query)
-	if err != nil {
-		return Page{}, err
+	v, err := s.view(ctx, key, query)
+	if err != nil || !v.figure.needsCounting() {
+		return Page{"figure", v.figure}, err
 	}
-	drawn, err := s.storedFigure(ctx, f, table, check)
-	if err != nil || !drawn.needsCounting() {
-		return Page{"figure", drawn}, err
-	}
-	latest, err := s.latest(ctx, check)
-	if err != nil {
-		return Page{}, err
-	}
+	check, f := v.figure.Check, v.frame
 	// A new result suggests new rows, so it makes another question too.
-	question := fmt.Sprintln(checks.Entry(check), f.First, f.Last, cmp.Or(latest, &store.Result{}).ID,
-		table.Source, table.Name, table.Query, table.File, table.Zone, table.CountField, table.TrackVolume, table.Reading())
-	replay := s.Counts.get(ctx, question, s.Now, func(ctx context.Context) backtest.History { return s.replay(ctx, f, check)[check] })
-	drawn, err = s.countedFigure(ctx, f, drawn, replay)
+	replayed := s.Counts.get(ctx, question(check, f.First, f.Last, cmp.Or(v.figure.Latest, &store.Result{}).ID), s.Now, func(ctx context.Context) replay {
+		return s.replay(ctx, f, check)[check]
+	})
+	drawn, err := s.countedFigure(ctx, f, v.figure, replayed)
 	return Page{"figure", drawn}, err
 }
 
@@ -125,7 +117,8 @@ var (
 	timeframeGroups = map[string][]string{
 		"week": {"hour", "day"}, "month": {"hour", "day", "week"}, "quarter": {"day", "week", "month"}, "year": {"day", "week", "month"},
 	}
-	groupIntervals = map[string]calendar.Interval{"hour": calendar.Hourly, "day": calendar.Daily, "week": calendar.Weekly, "month": calendar.Monthly}
+	suitedTimeframes = map[calendar.Interval]string{calendar.Hourly: "week", calendar.Weekly: "quarter", calendar.Monthly: "year", calendar.Yearly: "year"}
+	groupIntervals   = map[string]calendar.Interval{"hour": calendar.Hourly, "day": calendar.Daily, "week": calendar.Weekly, "month": calendar.Monthly}
 )
 
 // frame is the stretch of days that a table's page shows, and how its bars are grouped.
@@ -136,13 +129,12 @@ type frame struct {
 }
 
 // newFrame reads timeframe, group and date. A group that the timeframe or the check lacks gives way to the default.
-func (s Site) newFrame(query url.Values, check *checks.Check) (frame, error) {
+func (s Site) newFrame(query url.Values, table *checks.Table, check *checks.Check) (frame, error) {
 	var interval calendar.Interval
 	if check != nil {
 		interval = check.Interval
 	}
-	suited := map[calendar.Interval]string{calendar.Hourly: "week", calendar.Weekly: "quarter", calendar.Monthly: "year", calendar.Yearly: "year"}
-	f := frame{Timeframe: cmp.Or(query.Get("timeframe"), suited[interval], "month"), Last: s.today()}
+	f := frame{Timeframe: cmp.Or(query.Get("timeframe"), suitedTimeframes[interval], "month"), Last: s.today(table)}
 	if f.groups = timeframeGroups[f.Timeframe]; f.groups == nil {
 		return f, fmt.Errorf("%w: timeframe is one of %s", ErrAddress, strings.Join(Timeframes, ", "))
 	}
@@ -159,7 +151,7 @@ func (s Site) newFrame(query url.Values, check *checks.Check) (frame, error) {
 		if f.Last, err = calendar.ParseDay(date); err != nil || f.Last.UTC().Year() < 1900 {
 			return f, fmt.Errorf("%w: date is a day such as 2026-03-31", ErrAddress)
 		}
-		f.Last = min(f.Last, s.today())
+		f.Last = min(f.Last, s.today(table))
 	}
 	f.First = f.Last - timeframeDays[f.Timeframe] + 1
 	return f, nil

@@ -17,6 +17,23 @@ func dayText(day calendar.Day) string { return day.UTC().Format("Mon 2 Jan 2006"
 
 func timeText(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
 
+// sinceText names a time in a zone, or only its day if that is when the day begins, and says how long ago it was.
+func (s Site) sinceText(t time.Time, zone *time.Location) string {
+	text, age := t.In(zone).Format("Mon 2 Jan 2006, 15:04 MST"), max(s.Now.Sub(t), 0)
+	for _, zone := range []*time.Location{time.UTC, zone} {
+		if day := calendar.DayOf(t, zone); day.Start(zone).Equal(t) {
+			text = dayText(day)
+		}
+	}
+	switch hours := int(age.Hours()); {
+	case hours >= 48:
+		return text + " (" + english.Plural(hours/24, "day") + " ago)"
+	case hours >= 2:
+		return text + " (" + english.Plural(hours, "hour") + " ago)"
+	}
+	return text + " (" + english.Plural(int(age.Minutes()), "minute") + " ago)"
+}
+
 func ageText(seconds float64) string {
 	return english.Duration(time.Duration(min(seconds, math.MaxInt32) * float64(time.Second)).Round(time.Minute))
 }

@@ -25,7 +25,7 @@ function showTip(item) {
 }
 
 function prepareTips() {
-  for (const group of document.querySelectorAll("[data-tips]:not(:has([tabindex]))")) {
+  for (const group of document.querySelectorAll("[data-tips]:not(:has([tabindex='0']))")) {
     group.lastElementChild?.setAttribute("tabindex", 0);
     group.parentElement.scrollLeft = group.parentElement.scrollWidth;
   }
@@ -45,6 +45,6 @@ document.addEventListener("keydown", (event) => {
   const next = items[Math.max(0, Math.min(items.indexOf(item) + step, items.length - 1))];
   next.setAttribute("tabindex", 0);
   next.focus();
-  if (next !== item) item.removeAttribute("tabindex");
+  if (next !== item) item.setAttribute("tabindex", -1);
 });
 prepareTips();
