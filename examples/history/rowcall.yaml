@@ -7,6 +7,7 @@ tables:
   orders:
     source: shop
     schedule: 0 6 * * *
+    explain_by: [country, channel]
     checks:
       - id: web-orders-per-day
         rule: time_distribution_size

@@ -39,7 +39,7 @@ var feeds = map[string][]feed{
 // partnerGone is how many days ago partner_feed was dropped, so that it is Inaccessible by now.
 const partnerGone = 3
 
-// load adds each feed's rows for the hours that end after from and by until.
+// load adds each feed's rows for the hours that end after from and by until. A mishap takes or adds those of the US first.
 func load(folder string, from, until, now time.Time, ago int) error {
 	for source, tables := range feeds {
 		var script strings.Builder
@@ -50,11 +50,12 @@ func load(folder string, from, until, now time.Time, ago int) error {
 			}
 			var hours []string
 			for hour := from.Truncate(time.Hour); !hour.Add(time.Hour).After(until); hour = hour.Add(time.Hour) {
-				hours = append(hours, fmt.Sprintf("(%d, %d)", hour.Unix(), feed.rows(hour, now)))
+				hours = append(hours, fmt.Sprintf("(%d, %d, %d)", hour.Unix(), feed.rows(hour, now), feed.rows(hour, time.Time{})))
 			}
-			fmt.Fprintf(&script, `CREATE TABLE IF NOT EXISTS %[1]s (created_at TIMESTAMPTZ, channel TEXT, is_test BOOLEAN);
-				INSERT INTO %[1]s SELECT to_timestamp(start + i * 3600 // n), if(i %% 3 = 2, 'app', 'web'), i %% 50 = 49
-				FROM (SELECT start, n, unnest(range(n)) AS i FROM (VALUES %s) AS hours (start, n));`, feed.table, strings.Join(append(hours, "(0, 0)"), ", "))
+			fmt.Fprintf(&script, `CREATE TABLE IF NOT EXISTS %[1]s (created_at TIMESTAMPTZ, channel TEXT, is_test BOOLEAN, country TEXT);
+				INSERT INTO %[1]s SELECT to_timestamp(start + i * 3600 // n), if(i %% 3 = 2, 'app', 'web'), i %% 50 = 49,
+					CASE WHEN i < usual * 0.2 THEN 'DE' WHEN i < usual * 0.35 THEN 'JP' ELSE 'US' END
+				FROM (SELECT *, unnest(range(n)) AS i FROM (VALUES %s) AS hours (start, n, usual));`, feed.table, strings.Join(append(hours, "(0, 0, 0)"), ", "))
 		}
 		db, err := sql.Open("duckdb", filepath.Join(folder, source+".duckdb"))
 		if err != nil {
@@ -68,7 +69,7 @@ func load(folder string, from, until, now time.Time, ago int) error {
 	return nil
 }
 
-// rows returns an hour's rows: more by day than by night, fewer at weekends, and a little noise.
+// rows returns an hour's rows: more by day than by night, fewer at weekends, and a little noise. With a zero now, there is no mishap.
 func (f feed) rows(hour, now time.Time) int {
 	const day = 24 * time.Hour
 	noise := rand.New(rand.NewPCG(uint64(hour.Truncate(day).Unix()), uint64(f.perDay))).Float64()

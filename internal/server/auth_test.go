@@ -71,6 +71,7 @@ func TestATokenSeesOnlyItsSources(t *testing.T) {
 	shop.want(200, "POST /api/runs")
 	assert.Equal(t, "active", all.want(200, "GET /api/anomalies/1").JSON["status"], "a run of some sources closes nothing of the others")
 	all.want(201, "POST /api/mutes", mute+`"tables": ["salaries"]}`)
+	all.want(201, "POST /api/mutes", mute+`"tables": ["orders"], "checks": ["per-day", "salaries-many"]}`)
 	shop.want(422, "POST /api/mutes", mute+`"tables": ["salaries"]}`)
 	shop.want(422, "POST /api/mutes", mute+`"tags": ["payroll"]}`)
 	for _, line := range []string{

@@ -20,6 +20,9 @@ func TestExplainingShowsOnlyTheNamedColumns(t *testing.T) {
 	author, reporter := f.as(store.Author), f.as(store.Reporter)
 	assert.Contains(t, author.want(200, "POST /api/runs", `{"tables": ["orders"]}`).Text, `"slice":{"country":"JP"}`)
 	assert.Contains(t, reporter.want(200, "GET /api/anomalies/1").Text, `"slice":{"country":"JP"}`)
+	for _, page := range []string{"/", "/anomalies/1"} {
+		assert.Regexp(t, `class="causes"><li>[^<]*JP`, reporter.want(200, "GET "+page).Text)
+	}
 
 	const path = "GET /api/anomalies/1/explanation"
 	assert.Contains(t, reporter.want(200, path).Text, `"causes":[{"slice":{"country":"JP"},"count":90,"expected":0`)

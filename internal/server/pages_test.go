@@ -177,6 +177,10 @@ func TestChartsOfAFilterThatUsesNow(t *testing.T) {
 	author.want(200, "PUT /api/quality-checks/per-day", `{"filter": "created_at <= now"}`)
 	assert.Len(t, author.want(200, "GET /tables/orders/chart").bars("within"), 27)
 	assert.Len(t, author.want(200, "GET /tables/orders/chart?timeframe=week&date=2026-03-19").bars("within"), 7)
+	author.want(200, "PUT /api/quality-checks/per-day", `{"filter": "created_at >= now - duration('72h')"}`)
+	chart := author.want(200, "GET /tables/orders/chart")
+	assert.Len(t, chart.bars("within"), 3)
+	assert.Empty(t, chart.bars("outside"), "the days that it no longer keeps were not empty")
 }
 
 func TestAChartReachesTheTablesOwnToday(t *testing.T) {
@@ -222,4 +226,14 @@ func TestHourlyInferredRangesAreACurveInARibbon(t *testing.T) {
 	assert.Len(t, chart.found(`class="(ribbon|curve)" d="M\d`), 2)
 	assert.Len(t, chart.found(`(<rect class="slot")`), 6*24+6)
 	assert.Empty(t, author.want(200, "GET /tables/orders/chart?group=day").found(`class="(curve)"`))
+}
+
+func TestAnEarlierDayIsNotHeldAgainstALaterDaysRange(t *testing.T) {
+	author := newFixture(t).as(store.Author)
+	author.want(201, "POST /api/quality-checks", `{"id": "change", "table": "orders", "rule": "volumetric", "field": "created_at",
+		"properties": {"comparison": "percentage_change", "min": -50, "max": 50}}`)
+	for _, at := range []string{"2026-03-11", "2026-03-12"} {
+		author.want(200, "POST /api/runs", `{"checks": ["change"], "at": "`+at+`"}`)
+	}
+	assert.Equal(t, []string{"▼ short", "▲ oversized; allowed 1 to 3"}, author.want(200, "GET /anomalies/1").found(`<td>([▼▲][^<]*)`))
 }

@@ -124,8 +124,15 @@ func (s Scope) SeesMute(mute lifecycle.Mute) bool {
 	})
 }
 
-// Mutes returns the visible mutes that have not ended.
+// Mutes returns the visible mutes that have not ended, without the ids of other sources' checks.
 func (s Scope) Mutes(ctx context.Context) ([]lifecycle.Mute, error) {
 	mutes, err := s.Store.Mutes(ctx, s.Now)
-	return slices.DeleteFunc(mutes, func(mute lifecycle.Mute) bool { return !s.SeesMute(mute) }), err
+	mutes = slices.DeleteFunc(mutes, func(mute lifecycle.Mute) bool { return !s.SeesMute(mute) })
+	for i, mute := range mutes {
+		mutes[i].Checks = slices.DeleteFunc(mute.Checks, func(id string) bool {
+			check := s.Config.Check(id)
+			return check != nil && !s.May(store.Reporter, check.Table)
+		})
+	}
+	return mutes, err
 }

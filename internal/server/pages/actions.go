@@ -44,7 +44,7 @@ func toggle(table *checks.Table, key, label string, isOn bool) action {
 var verbs = map[checks.AnomalyStatus][2]string{
 	checks.AnomalyActive: {"Reopen", "Reopened"}, checks.AnomalyAcknowledged: {"Acknowledge", "Acknowledged"},
 	checks.AnomalyResolved: {"Resolve", "Resolved"}, checks.AnomalyDiscarded: {"Discard", "Discarded"},
-	checks.AnomalyAccepted: {"Accept as the new normal", "Accepted"},
+	checks.AnomalyAccepted: {"Accept as normal", "Accepted"},
 }
 
 func setStatus(a lifecycle.Anomaly, status checks.AnomalyStatus, note string) call {

@@ -72,6 +72,10 @@ func (s Site) newAnomaly(a lifecycle.Anomaly, incident []lifecycle.Anomaly, most
 	if check, err := s.Check(a.Check); err == nil {
 		shown.CheckLink = s.link(check.Table.Key, check.ID)
 	}
+	if n := len(a.Segments); n > 1 && rules.Named(a.Rule).About == rules.Days { // Its range is only that of its last day.
+		a.Segments = slices.Clone(a.Segments)
+		a.Segments[n-1].Allowed, a.Allowed, shown.Allowed = a.Allowed, nil, nil
+	}
 	band := func(segment lifecycle.Segment) (low float64, high *float64) {
 		allowed := cmp.Or(segment.Allowed, a.Allowed, &rules.Range{})
 		return *cmp.Or(allowed.Min, new(0.0)), allowed.Max
@@ -84,7 +88,11 @@ func (s Site) newAnomaly(a lifecycle.Anomaly, incident []lifecycle.Anomaly, most
 	share := func(value float64) chart.Percent { return chart.Percent(100 * max(value, 0) / top) }
 	for _, segment := range a.Segments[shown.Earlier:] {
 		low, high := band(segment)
-		shown.Rows = append(shown.Rows, segmentRow{segment, max(share(float64(segment.Count)), 0.5), share(low), share(*cmp.Or(high, &top) - low)})
+		row := segmentRow{Segment: segment, Length: max(share(float64(segment.Count)), 0.5)}
+		if cmp.Or(segment.Allowed, a.Allowed) != nil {
+			row.BandStart, row.BandWidth = share(low), share(*cmp.Or(high, &top)-low)
+		}
+		shown.Rows = append(shown.Rows, row)
 	}
 	return shown
 }

@@ -41,9 +41,11 @@ func (s Site) replay(ctx context.Context, f frame, selected ...*checks.Check) ma
 	return replays
 }
 
-// hadNoRows reports whether a check's table is known to have no rows before a time, whatever its filter keeps.
+// hadNoRows reports whether a check is known to keep no rows from before a time.
 func (s Site) hadNoRows(ctx context.Context, check *checks.Check, before time.Time) bool {
-	questions := compiler.Questions(check, measure.Query{Measure: measure.Records, Field: check.Field, Now: s.Now, Span: calendar.Span{To: before}})
+	query := check.Case(checks.Moment{Clock: s.Now}).Query()
+	query.Measure, query.Span = measure.Records, calendar.Span{To: before}
+	questions := compiler.Questions(check, query)
 	found, err := fetch.Each(ctx, s.Sources(), []fetch.Request{{Table: check.Table, Questions: questions}}, func(_ int, table *fetch.Table) bool {
 		reply := table.Ask(ctx, questions...)[0]
 		return reply.Err == nil && reply.Rows == 0
@@ -98,7 +100,7 @@ func (s Site) countedFigure(ctx context.Context, f frame, stored figure, replaye
 	return stored.draw(f, s.replayedBars(f, check, replayed, raised), source), err
 }
 
-// replayedBars leaves out the days before the table's first row, unless they raised an anomaly.
+// replayedBars leaves out the days before the check's first row, unless they raised an anomaly.
 func (s Site) replayedBars(f frame, check *checks.Check, replayed replay, raised map[string]bool) []chart.Bar {
 	bars := append(s.segmentBars(f, check, replayed.Segments, raised), inferredBars(check, replayed.Inferred, raised)...)
 	for _, result := range replayed.Results {

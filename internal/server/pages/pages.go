@@ -31,7 +31,7 @@ var (
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"count": english.Count[int64], "number": english.Count[int], "plural": english.Plural, "day": dayText, "time": timeText, "escape": Escape,
-		"range_of": rangeText, "glyph": glyph,
+		"range_of": rangeText, "glyph": glyph, "start": startText,
 	}).ParseFS(templateFiles, "templates/*.html"))
 })
 

@@ -24,7 +24,10 @@ type problem struct {
 }
 
 // reason is what one check has to say.
-type reason struct{ Check, Link, Message, Detail string }
+type reason struct {
+	Check, Link, Message, Detail string
+	Causes                       []string
+}
 
 // diagnose gives each card its problems, and the line that says why it is not fine.
 func (s Site) diagnose(ctx context.Context, cards []card) error {
@@ -73,10 +76,10 @@ func (s Site) diagnose(ctx context.Context, cards []card) error {
 func (s Site) incidentProblem(of incident, open []lifecycle.Anomaly) problem {
 	p := problem{Table: of.Table, Link: cmp.Or(of.Link, of.TableLink), When: "Since " + of.Since, Incident: &of}
 	for _, a := range slices.Backward(open) {
-		said := reason{Check: a.Check, Link: cmp.Or(s.anomalyLink(a), of.TableLink), Message: a.Message}
+		said := reason{Check: a.Check, Link: cmp.Or(s.anomalyLink(a), of.TableLink), Message: a.Message, Causes: a.Lines()}
 		if n := len(a.Segments); n > 0 && rules.Named(a.Rule).About == rules.Segments {
 			last := a.Segments[n-1]
-			said.Detail = fmt.Sprintf("The latest is %s, with %s.", last.Start, english.Plural(int(last.Count), "row"))
+			said.Detail = fmt.Sprintf("The latest is %s, with %s.", startText(last.Start), english.Plural(int(last.Count), "row"))
 		}
 		if a.Ongoing && !slices.ContainsFunc(p.Reasons, func(r reason) bool { return r.Check == a.Check }) {
 			p.Reasons = append(p.Reasons, said)

@@ -34,6 +34,14 @@ func (s Site) sinceText(t time.Time, zone *time.Location) string {
 	return text + " (" + english.Plural(int(age.Minutes()), "minute") + " ago)"
 }
 
+// startText shortens the label of a segment that is an hour to its local time.
+func startText(label string) string {
+	if start, err := time.Parse(time.RFC3339, label); err == nil {
+		return start.Format("2006-01-02 15:04")
+	}
+	return label
+}
+
 func ageText(seconds float64) string {
 	return english.Duration(time.Duration(min(seconds, math.MaxInt32) * float64(time.Second)).Round(time.Minute))
 }
