@@ -74,5 +74,11 @@ func DeriveID(c *Check) string {
 // Stamp changes with every key that bears on the check's verdict, so that a result can be told from one of an earlier version.
 // It leaves out a late_by that the check does not have itself, since the scheduler lends it one.
 func (c *Check) Stamp() string {
-	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%s %q %v", c.Definition(), []string{c.Field, c.Table.File, c.Table.Query}, Properties(c))))
+	read := []string{c.Field}
+	for _, key := range []string{"source", "table", "query", "file"} { // as written, since a dbt run points them at its target
+		if _, written := c.Table.Origin.find(key); written != nil {
+			read = append(read, key, written.value)
+		}
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%s %q %v", c.Definition(), read, Properties(c))))
 }

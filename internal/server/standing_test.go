@@ -65,6 +65,11 @@ func TestATickIsOnlyForAPassThatStillHolds(t *testing.T) {
 	f.at(now.AddDate(0, 0, 49))
 	assert.Equal(t, "stale", status("GET /", ""))
 
+	assert.Equal(t, "pass", status("POST /api/runs", `{"tables": ["salaries"]}`))
+	f.write(strings.Replace(f.file(), "source: ledger", "source: ledger\n    table: main.salaries", 1))
+	assert.Equal(t, "changed", status("GET /", ""))
+	assert.Equal(t, "pass", status("POST /api/runs", `{"tables": ["salaries"]}`))
+
 	author.want(204, "DELETE "+address)
 	assert.Equal(t, "changed", status("POST /api/quality-checks", `{"id": "salaries-many", "table": "salaries", "rule": "volumetric", "properties": {"bounds": "inferred"}}`))
 }
@@ -125,4 +130,14 @@ func TestAReportSaysWhatItLeavesOutAndHidesNoFailure(t *testing.T) {
 	assert.Len(t, offline.bars("anomalous"), 2)
 	assert.ElementsMatch(t, []string{"fail", "pass", "error"}, offline.found(`class="latest">.*?class="pill (\w+)`))
 	assert.Len(t, offline.found(`class="reasons">.*(ledger.duckdb|6.667%)`), 4, "on the cover, and on each table's sheet")
+}
+
+func TestAResultOfTheSchedulersCopyOfACheckIsCurrent(t *testing.T) {
+	f := newFixture(t)
+	r := f.config.Current(t.Context())
+	patient := r.Config.Table("orders").Clone().Checks[0]
+	patient.LateBy = 6 * time.Hour
+	_, err := r.RunEach(t.Context(), []*checks.Check{patient}, checks.Moment{Clock: now})
+	require.NoError(t, err)
+	assert.Contains(t, f.as(store.Reporter).want(200, "GET /api/tables/orders").Text, `{"id":"per-day","latest":"fail"}`)
 }

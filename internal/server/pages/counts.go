@@ -77,5 +77,5 @@ func (c *Counts) entry(key string, now time.Time) *counting {
 // question is the key of what is counted of a check, and of whatever else sets one count apart from another.
 func question(check *checks.Check, more ...any) string {
 	table := check.Table
-	return fmt.Sprintln(check.Stamp(), check.LateBy, check.Severity, table.Key, table.Source, table.Name, table.TrackVolume, more)
+	return fmt.Sprintln(check.Stamp(), check.LateBy, check.Severity, table.Key, table.Source, table.Name, table.Query, table.File, table.TrackVolume, more)
 }
