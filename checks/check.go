@@ -31,8 +31,10 @@ const (
 // Check is one rule on one table, with its defaults filled in.
 type Check struct {
 	rules.Settings
-	ID          string
-	Table       *Table
+	ID    string
+	Table *Table
+	// Other is the table that the check is held against, in this one's zone and without checks; nil for most rules.
+	Other       *Table
 	Description string
 	Tags        []string
 	Assignee    string

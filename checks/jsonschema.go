@@ -66,7 +66,7 @@ func checkSchema() schema {
 				foreign[k.Name] = schema{"type": "null"}
 			}
 		}
-		var needs []schema
+		needs := []schema{{}}
 		for _, keys := range rules.Named(rule).Required {
 			needs = append(needs, schema{"anyOf": requireEach(keys...)})
 		}

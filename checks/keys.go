@@ -191,6 +191,10 @@ func ruleKey(k rules.Key) key[Check] {
 		return inForm(k, duration(k.Least == 0))
 	case *calendar.Exclusions:
 		return inForm(k, exclusions())
+	case *rules.Against:
+		return inForm(k, against())
+	case *rules.ColumnKey:
+		return inForm(k, columnKey())
 	case *[]string:
 		return inForm(k, listOf(word()))
 	}

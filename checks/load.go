@@ -120,6 +120,9 @@ func (l *Loader) load(path string, supplied *Source) error {
 	for _, file := range files {
 		file.reader.tables(file.tables)
 	}
+	if supplied == nil {
+		l.link(nil)
+	}
 	return l.finish()
 }
 

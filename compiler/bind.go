@@ -40,6 +40,14 @@ func QuestionsAt(moment checks.Moment, some ...*checks.Check) (questions []Quest
 	return questions
 }
 
+// Target returns the table that the question is about, when a check of the given one asks it.
+func (q Question) Target(own *checks.Table) *checks.Table {
+	if q.IsOfOther && q.By.Other.Key != own.Key {
+		return q.By.Other
+	}
+	return own
+}
+
 // Stem begins the names of the question's columns.
 func (q Question) Stem() string {
 	if q.By == nil {
@@ -64,6 +72,8 @@ type Probe struct {
 	Time      TimeField // has only a Zone if the query has no field
 	Condition d.Expr    // of its filters; zero for all rows
 	UsesNow   bool      // in a filter
+	Keys      []Key     // of its groups
+	Of        []Key     // the columns of its measure
 	weight    d.Expr    // the count_field's value; zero to count rows
 	meaning   string    // of its filters and its count_field
 }
@@ -97,10 +107,14 @@ func Bind(table *checks.Table, relation *d.Relation, question Question, clock d.
 		p.Condition, meanings = d.All(p.Condition, compiled.Condition), append(meanings, compiled.Meaning)
 		p.UsesNow = p.UsesNow || compiled.UsesNow
 	}
-	if p.meaning = strings.Join(meanings, " && "); table.CountField != "" && p.Measure == measure.Rows {
+	mistakes = append(mistakes, p.bindColumns()...)
+	if p.meaning = strings.Join(meanings, " && "); table.CountField != "" && (p.Measure == measure.Rows || p.Measure == measure.Nulls) {
 		if err := p.bindWeight(); err != nil {
 			mistakes = append(mistakes, table.Origin.Diagnose("count_field", err.Error()))
 		}
+	}
+	for i := 0; i < len(mistakes) && p.IsOfOther; i++ {
+		mistakes[i] = p.origin().Diagnose("against", fmt.Sprintf("in the table %q, %s", table.Key, mistakes[i].Message))
 	}
 	if mistakes != nil {
 		return nil, mistakes
@@ -108,10 +122,17 @@ func Bind(table *checks.Table, relation *d.Relation, question Question, clock d.
 	return p, nil
 }
 
-// BindAll binds what some checks of one table ask at a moment. A check with a mistake is left out.
-func BindAll(some []*checks.Check, relation *d.Relation, moment checks.Moment, clock d.Expr) (probes []*Probe, mistakes checks.Diagnostics) {
+// Relations gives the columns of a table, or nil if they are unknown.
+type Relations func(*checks.Table) *d.Relation
+
+// BindAll binds what some checks of one table ask at a moment. A question with a mistake is left out,
+// and so is one about a table whose columns are unknown.
+func BindAll(some []*checks.Check, relations Relations, moment checks.Moment, clock d.Expr) (probes []*Probe, mistakes checks.Diagnostics) {
 	for _, question := range QuestionsAt(moment, some...) {
-		if probe, err := Bind(question.By.Table, relation, question, clock); err != nil {
+		table := question.Target(question.By.Table)
+		if relation := relations(table); relation == nil {
+			continue
+		} else if probe, err := Bind(table, relation, question, clock); err != nil {
 			mistakes = append(mistakes, checks.MistakesIn(err)...)
 		} else {
 			probes = append(probes, probe)
@@ -169,6 +190,9 @@ func (p *Probe) Segments() checks.Series {
 	series := p.Series()
 	series.Filter = fmt.Sprintf("%s %d by %q %q in %s from %v: %s", p.Grain, p.Measure, p.Time.Name, p.Time.Native, p.Time.Zone, p.Time.Wall, series.Filter)
 	series.Filter += p.Time.Conversion() + p.Table.Reading()
+	if p.Keys != nil || p.Of != nil {
+		series.Filter += fmt.Sprintf(" of %q by %q", describe(p.Of), describe(p.Keys))
+	}
 	return series
 }
 

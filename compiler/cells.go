@@ -42,10 +42,10 @@ func (s Split) SQL() string {
 	for i, span := range s.Spans {
 		cases = append(cases, d.When.Of(s.Time.within(span), d.Int(i)))
 	}
-	span, rows := layout.As(d.Case.Of(cases...), w.Name("span")), layout.As(d.CountRows.Of(), w.Name("rows_in_cell"))
-	combine := d.SumCounts
-	if !s.weight.IsZero() {
-		rows.Value, combine = d.Sum.Of(s.weight), d.Sum
+	figure := s.aggregates(d.Expr{})[len(s.Of)] // its rows, or its sum
+	span, rows, combine := layout.As(d.Case.Of(cases...), w.Name("span")), layout.As(figure.value, w.Name("rows_in_cell")), figure.combine
+	if s.Field == "" {
+		span.Value = d.Absolute.Of(d.Int(0)) // A bare number in a GROUP BY is a column's position.
 	}
 	where := d.All(s.within(s.Spans), s.Condition, NotExcluded(s.Time.Day(s.Time.Value), s.Exclude, s.extent()))
 	cells := w.Step("cells", layout.Select(append(slices.Clone(keys), span, rows), layout.Table).Where(where).GroupBy(append(layout.Names(keys), span.Name)...))
@@ -64,18 +64,14 @@ func (s Split) SQL() string {
 		return layout.Comment(s.Table.Key) + w.Finish(rolledUp)
 	}
 	all := layout.Column{Value: d.Word("*")}
-	size := layout.As(d.Word("count(*) OVER (PARTITION BY "+split.Name+")"), w.Name("size"))
-	widest := layout.As(d.Word("max(CASE WHEN "+split.Name+" >= 0 THEN "+size.Name+" ELSE 0 END) OVER ()"), w.Name("widest"))
+	size := layout.As(d.Over.Of(d.CountRows.Of(), split.Ref()), w.Name("size"))
+	widest := layout.As(d.OverAll.Of(d.Max.Of(d.IfElse(d.GreaterOrEqual.Of(split.Ref(), d.Int(0)), size.Ref(), d.Int(0)))), w.Name("widest"))
 	step := w.Step("splits", rolledUp.GroupBy(groupingSets(sets...)))
 	step = w.Step("sized", layout.Select([]layout.Column{all, size}, step))
 	step = w.Step("compared", layout.Select([]layout.Column{all, widest}, step))
 	atMost := func(c layout.Column, n int) d.Expr { return d.LessOrEqual.Of(c.Ref(), d.Int(n)) }
 	fits := d.Any(atMost(size, measure.MaxGroups), d.All(atMost(size, measure.MaxCells), atMost(widest, measure.MaxGroups)))
-	var shown []layout.Column
-	for _, name := range layout.Names(columns) {
-		shown = append(shown, layout.Column{Value: d.Word(name)})
-	}
-	return layout.Comment(s.Table.Key) + w.Finish(layout.Select(shown, step).Where(fits))
+	return layout.Comment(s.Table.Key) + w.Finish(layout.Select(layout.Carried(columns), step).Where(fits))
 }
 
 // splits returns the grouping sets, and the expression that tells their rows apart.
@@ -136,13 +132,19 @@ func (s Split) Read(rows [][]any) (measure.Cells, error) {
 		}
 	}
 	columns := positions(first + len(s.Spans))
+	r := newRow(columns)
 	for _, values := range rows {
 		if len(values) != len(columns) {
 			return cells, fmt.Errorf("the warehouse returned %d columns where %d were due", len(values), len(columns))
 		}
-		r, cell := &row{columns: columns, values: values}, measure.Cell{Rows: make([]float64, len(s.Spans))}
+		cell := measure.Cell{Rows: make([]float64, len(s.Spans))}
+		r.values = values
 		for i := range cell.Rows {
-			cell.Rows[i] = float64(r.number(columns[first+i]))
+			if s.Measure == measure.Sum {
+				cell.Rows[i], _ = r.exact(s.Probe, columns[first+i]).Float64()
+			} else {
+				cell.Rows[i] = float64(r.number(columns[first+i]))
+			}
 		}
 		switch kind := int(r.number(columns[0])); kind {
 		case inAll:

@@ -49,7 +49,7 @@ func TestReadPutsSegmentsInOrder(t *testing.T) {
 	first, second := march(1, 1).From, march(2, 2).From
 	answers, err := plan(t, daily(march(1, 7)))[0].Read([][]any{{second, "7"}, {first, "5.00"}})
 	require.NoError(t, err)
-	assert.Equal(t, []measure.Tally{{Start: first, Rows: 5}, {Start: second, Rows: 7}}, answers[0].Segments)
+	assert.Equal(t, measure.Tallies{{Start: first, Rows: 5}, {Start: second, Rows: 7}}, answers[0].Segments)
 }
 
 func TestRowsOfAnotherShapeAreNeverACount(t *testing.T) {

@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/big"
+	"slices"
 	"strconv"
 	"time"
 
+	"github.com/rowcall/rowcall/checks/calendar"
 	"github.com/rowcall/rowcall/checks/measure"
 	d "github.com/rowcall/rowcall/dialects"
 )
@@ -21,29 +23,55 @@ type Key struct {
 
 // BindKey resolves a column to group by. Its error suits any config key that names one.
 func BindKey(relation *d.Relation, written string) (Key, error) {
-	column, err := relation.Column(written)
-	if err != nil {
-		return Key{}, err
+	key, err := bindValue(relation, written)
+	if err == nil && slices.Contains([]d.Type{d.Float, d.Wall, d.Instant, d.Other}, key.Type) {
+		err = fmt.Errorf("the column %q is %s, but groups need text, whole numbers, decimals, dates or booleans", key.Name, key.Native)
 	}
-	key := Key{written, column, relation.Value(column)}
-	switch column.Type {
+	return key.compared(), err
+}
+
+func bindValue(relation *d.Relation, written string) (Key, error) {
+	column, err := relation.Column(written)
+	return Key{written, column, relation.Value(column)}, err
+}
+
+func (k Key) compared() Key {
+	switch k.Type {
 	case d.String:
-		key.Value = d.ByteOrder.Of(key.Value)
+		k.Value = d.ByteOrder.Of(k.Value)
 	case d.Empty:
-		key.Type, key.Value = d.String, d.If(d.False, d.Text(""))
-	case d.Float, d.Wall, d.Instant, d.Other:
-		err = fmt.Errorf("the column %q is %s, but groups need text, whole numbers, decimals, dates or booleans", column.Name, column.Native)
+		k.Type, k.Value = d.String, d.If(d.False, d.Text(""))
 	default:
 	}
-	return key, err
+	return k
+}
+
+// is is the condition that a column which holds the key has the value of a Pair. A value of another type matches no row.
+func (k Key) is(column d.Expr, value any) d.Expr {
+	switch value := value.(type) {
+	case nil:
+		return d.IsNull.Of(column)
+	case bool:
+		if k.Type == d.Bool {
+			return d.Equal.Of(column, d.Word(strconv.FormatBool(value)))
+		}
+	case json.Number:
+		if k.Type.IsNumber() {
+			return d.Equal.Of(column, d.Word(value.String()))
+		}
+	case string:
+		if day, err := calendar.ParseDay(value); k.Type == d.Date && err == nil {
+			return d.Equal.Of(column, d.DateOf(day))
+		} else if k.Type == d.String || k.Type == d.Enum || k.Type == d.UUID {
+			return d.Equal.Of(column, d.Text(value))
+		}
+	}
+	return d.False
 }
 
 // Pair takes the key's value as a statement returns it.
 func (k Key) Pair(value any) measure.Pair {
-	pair := measure.Pair{Column: k.Written, Value: value}
-	if name, isExact := d.Unquote(k.Written); isExact {
-		pair.Column = name
-	}
+	pair := measure.Pair{Column: measure.Unquoted(k.Written), Value: value}
 	switch value := value.(type) {
 	case time.Time:
 		pair.Value = value.Format(time.DateOnly)

@@ -17,6 +17,8 @@ type Periods struct {
 	Day, Hour d.Expr
 	// Values has each probe's figure. HasRows is zero where that is NULL unless the probe's filter kept a row.
 	Values, HasRows []d.Expr
+	// More has, by probe, the figures of its measure's columns, and Keys what it groups by.
+	More, Keys [][]d.Expr
 
 	columns []layout.Column
 }
@@ -30,15 +32,17 @@ type Calendar struct {
 // Periods adds the steps that read the rows within inRange. The periods of the calendar have NULL for their figures.
 func (s *Scan) Periods(inRange d.Expr, c Calendar) Periods {
 	where, unit := d.All(inRange, s.where), "day"
-	keys, from := []layout.Column{layout.As(s.field.Day(s.field.Value), s.Name("local_day"))}, layout.Table
+	keys, from := []layout.Column{layout.As(s.field.Day(s.field.Value), s.Name("local_day"))}, s.table
 	var values []layout.Column
+	groups := s.keys
 	if s.field.IsDate || s.Dialect.CheapZones && !s.hasHours() {
 		values = s.aggregated("_in_day")
 	} else {
 		bin := layout.As(s.field.bin(s.hasHours(), s.Span.From), s.Name("bin"))
 		inBin := s.aggregated("_in_bin")
-		columns := append([]layout.Column{bin}, inBin...)
-		from, where = s.Step("bins", layout.Select(columns, s.source(columns, where)).Where(where).GroupBy(bin.Name)), d.Expr{}
+		columns := slices.Concat([]layout.Column{bin}, groups, inBin)
+		from, where = s.Step("bins", layout.Select(columns, s.source(columns, where)).Where(where).GroupBy(bin.Name).GroupBy(layout.Names(groups)...)), d.Expr{}
+		groups = layout.Carried(groups)
 		if keys[0].Value = s.field.Day(bin.Ref()); s.hasHours() {
 			keys, unit = append(keys, layout.As(s.field.Hour(bin.Ref()), s.Name("hour_start"))), "hour"
 		}
@@ -47,23 +51,37 @@ func (s *Scan) Periods(inRange d.Expr, c Calendar) Periods {
 		}
 	}
 
-	p := Periods{Day: keys[0].Ref(), Hour: keys[len(keys)-1].Ref(), columns: append(keys, values...)}
-	counted := layout.Select(p.columns, from).Where(where).GroupBy(layout.Names(keys)...)
+	p := Periods{Day: keys[0].Ref(), Hour: keys[len(keys)-1].Ref(), columns: slices.Concat(keys, groups, values)}
+	counted := layout.Select(p.columns, from).Where(where).GroupBy(layout.Names(append(keys, groups...))...)
 	p.Step = s.Step(unit+"s", append([]sq.Sqlizer{counted}, s.emptyPeriods(c, len(p.columns))...)...)
-	for _, i := range s.aggregateOf {
-		var hasRows d.Expr
-		if s.aggregates[i].mayBeZero {
-			hasRows = d.Greater.Of(values[i].Ref(), d.Int(0))
+	for i, places := range s.aggregateOf {
+		var own []layout.Column
+		for _, place := range places {
+			own = append(own, values[place])
 		}
-		p.Values, p.HasRows = append(p.Values, values[i].Ref()), append(p.HasRows, hasRows)
+		s.note(&p, i, own)
 	}
 	return p
+}
+
+// note adds the columns of the ith probe's figures to the periods.
+func (s *Scan) note(p *Periods, i int, figures []layout.Column) {
+	var hasRows d.Expr
+	if s.aggregates[s.aggregateOf[i][0]].mayBeZero {
+		hasRows = d.Greater.Of(figures[0].Ref(), d.Int(0))
+	}
+	var keys []d.Expr
+	for _, place := range s.keysOf[i] {
+		keys = append(keys, s.keys[place].Ref())
+	}
+	p.Values, p.HasRows = append(p.Values, figures[0].Ref()), append(p.HasRows, hasRows)
+	p.More, p.Keys = append(p.More, layout.Refs(figures[1:])), append(p.Keys, keys)
 }
 
 // source is what the bins are counted from. See Dialect.HideGroupCount.
 func (s *Scan) source(columns []layout.Column, where d.Expr) string {
 	if !s.Dialect.HideGroupCount {
-		return layout.Table
+		return s.table
 	}
 	var names []string
 	for _, column := range columns {
@@ -73,7 +91,7 @@ func (s *Scan) source(columns []layout.Column, where d.Expr) string {
 	for _, name := range where.Names(names) {
 		read = append(read, layout.Column{Value: d.Name(name)})
 	}
-	all := layout.Select(read, layout.Table)
+	all := layout.Select(read, s.table)
 	return s.Step("source_rows", all, all.Where(d.False).Suffix("-- adds no row, but allows a parallel plan"))
 }
 
@@ -123,10 +141,21 @@ func (p Periods) Segment(grain calendar.Interval) d.Expr {
 // It is NULL for a segment that the probe does not judge. The condition goes inside it because,
 // from a WHERE, planners would push its zone arithmetic down to every row.
 func (p Periods) InSegment(i int, probe *Probe, counts d.Expr) d.Expr {
-	if probe.WithEmpty {
+	if probe.WithEmpty && probe.Keys == nil {
 		return d.Sum.Of(d.If(counts, d.Coalesce.Of(p.Values[i], d.Int(0))))
 	}
 	return probe.combine().Of(d.If(d.All(p.HasRows[i], counts), p.Values[i]))
+}
+
+// figures returns InSegment and then the same for each of the probe's other figures, in the rows for which isOwn holds.
+func (s *Scan) figures(p Periods, i int, isOwn d.Expr) []layout.Column {
+	probe := s.probes[i]
+	counts := s.counts(probe, p)
+	columns := []layout.Column{layout.As(d.If(isOwn, p.InSegment(i, probe, counts)), s.Name(probe.Stem()+"_in_segment"))}
+	for k, more := range p.More[i] {
+		columns = append(columns, layout.As(d.If(isOwn, d.Sum.Of(d.If(counts, more))), s.Name(s.nameOf(i, k+1, "")+"_all")))
+	}
+	return columns
 }
 
 // NotExcluded is the condition that a date, which lies in span, is none of the excluded days. It is zero if there are none.

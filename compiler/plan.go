@@ -1,21 +1,31 @@
 package compiler
 
 import (
-	"slices"
+	"fmt"
 
 	"github.com/rowcall/rowcall/checks/measure"
 	"github.com/rowcall/rowcall/compiler/layout"
+	d "github.com/rowcall/rowcall/dialects"
 )
 
-// maxShared is how many probes one statement serves. It keeps statements within every engine's size limits.
-const maxShared = 100
+// The most probes and the most figures of one statement. They keep it within every engine's size limits.
+const maxShared, maxFigures = 100, 1200
 
-// Plan returns the statements that answer one table's probes with the least reading.
+// Plan returns the statements that answer probes with the least reading.
 // A single probe gives its own short statement, and one that reads no rows gives none.
 func Plan(probes ...*Probe) (statements []Statement) {
 	for _, group := range Share(probes) {
-		for some := range slices.Chunk(group, maxShared) {
-			statements = append(statements, NewScan(layout.NewWriter(some[0].Relation), some).statement())
+		for len(group) > 0 {
+			n, figures := 1, len(group[0].Of)
+			for ; n < min(len(group), maxShared) && figures+len(group[n].Of) <= maxFigures; n++ {
+				figures += len(group[n].Of)
+			}
+			if w := layout.NewWriter(group[0].Relation); group[0].Measure == measure.Duplicates {
+				statements = append(statements, duplicatesStatement(w, group[0]))
+			} else {
+				statements = append(statements, NewScan(w, group[:n]).statement())
+			}
+			group = group[n:]
 		}
 	}
 	return statements
@@ -25,10 +35,11 @@ func Plan(probes ...*Probe) (statements []Statement) {
 func Share(probes []*Probe) (groups [][]*Probe) {
 	position := map[scanKey]int{}
 	for _, probe := range probes {
-		if probe.Measure == measure.Modified {
+		if !probe.Measure.ReadsRows() {
 			continue
 		}
 		key := scanFor(probe, probes)
+		key.relation = probe.Relation
 		if _, known := position[key]; !known {
 			position[key], groups = len(groups), append(groups, nil)
 		}
@@ -39,25 +50,28 @@ func Share(probes []*Probe) (groups [][]*Probe) {
 
 // scanKey tells scans apart.
 type scanKey struct {
-	column string // that segments are made from
-	ranged bool   // it reads a range of that column, where that is cheaper than reading everything
-	lone   string // for an answer that the engine finds without a scan
+	relation *d.Relation
+	column   string // that segments are made from
+	ranged   bool   // it reads a range of that column, where that is cheaper than reading everything
+	lone     string // for an answer that needs a statement of its own
 }
 
 func scanFor(p *Probe, all []*Probe) scanKey {
 	relation, isNewest := p.Relation, p.Measure == measure.Newest
 	switch {
+	case p.Measure == measure.Duplicates:
+		return scanKey{lone: fmt.Sprintf("keys %p", p)}
 	case p.Grain != "":
 		return scanKey{column: p.Time.Name, ranged: p.IsRanged() && p.Time.Indexed}
-	case isNewest && p.Time.Indexed:
+	case isNewest && p.Time.Indexed && p.Keys == nil:
 		return scanKey{lone: "newest " + p.Time.Name + " " + p.meaning}
-	case p.Field == "" && relation.KnowsCount && p.meaning == "":
+	case p.Field == "" && relation.KnowsCount && p.meaning == "" && p.Of == nil:
 		return scanKey{lone: "count"}
 	}
 	// What is left needs every row, so it rides on a scan that reads every row anyway.
 	for _, host := range all {
 		readsAll := !host.IsRanged() || !host.CanSkip()
-		if host.Grain != "" && readsAll && (!isNewest || host.Time.Name == p.Time.Name) {
+		if host.Grain != "" && host.Measure != measure.Duplicates && host.Relation == relation && readsAll && (!isNewest || host.Time.Name == p.Time.Name) {
 			return scanKey{column: host.Time.Name}
 		}
 	}

@@ -2,13 +2,13 @@ package compiler
 
 import (
 	"fmt"
-	"math/big"
 	"slices"
-	"strconv"
-	"time"
+	"strings"
 
+	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
 	"github.com/rowcall/rowcall/checks/measure"
+	"github.com/rowcall/rowcall/internal/english"
 )
 
 // Statement is one query and the probes that it answers. Its text has no bind arguments.
@@ -17,10 +17,17 @@ type Statement struct {
 	Probes []*Probe
 
 	// The names of its output. Those that it lacks are empty.
-	columns             []string
-	day, hour           string   // a segment's start
-	total               string   // 1 in the row that is about no one segment
-	valueOf, segmentsOf []string // by probe: its figure, and how many segments it has in all
+	columns   []string
+	day, hour string // a segment's start
+	total     string // 1 in the row that is about no one segment or group
+	outputs   []output
+}
+
+// output names a probe's columns.
+type output struct {
+	figures          []string // as Probe.aggregates has them
+	keys             []string // of its groups
+	segments, groups string   // how many it has in all
 }
 
 func (s Statement) keys() []string {
@@ -30,93 +37,102 @@ func (s Statement) keys() []string {
 // Read turns the statement's rows into an answer for each of its probes.
 // A value is nil, a number as decimal text, or a time.Time. Rows of any other shape are an error, never a count of 0.
 func (s Statement) Read(rows [][]any) ([]measure.Answer, error) {
-	answers, totals, hasSegments := make([]measure.Answer, len(s.Probes)), 0, len(s.keys()) > 0
-	for _, values := range rows {
-		if len(values) != len(s.columns) {
-			return nil, fmt.Errorf("the warehouse returned %d columns where %d were due", len(values), len(s.columns))
+	answers, totals, hasParts := make([]measure.Answer, len(s.Probes)), 0, len(s.keys()) > 0 || len(s.outputs[0].keys) > 0 || s.total != ""
+	r := newRow(s.columns)
+	for i, probe := range s.Probes {
+		if answers[i] = probe.Answer(); probe.Keys != nil {
+			answers[i].Groups = map[measure.Group]measure.Part{}
 		}
-		r := &row{columns: s.columns, values: values}
-		isTotal := !hasSegments || s.total != "" && r.number(s.total) == 1
+	}
+	for n := range rows {
+		if r.values, rows[n] = rows[n], nil; len(r.values) != len(s.columns) {
+			return nil, fmt.Errorf("the warehouse returned %d columns where %d were due", len(r.values), len(s.columns))
+		}
+		isTotal := !hasParts || s.total != "" && r.number(s.total) == 1
 		if isTotal {
 			totals++
 		}
-		for i, probe := range s.Probes {
-			switch answer := &answers[i]; {
-			case isTotal && probe.Outside != nil:
-				answer.Total = int(r.number(s.segmentsOf[i]))
-			case isTotal:
-				answer.Tally = r.tally(probe, s.valueOf[i])
-			case probe.Grain != "" && r.value(s.valueOf[i]) != nil:
-				answer.Segments = append(answer.Segments, s.segment(r, i))
-			}
+		for i := range s.Probes {
+			s.take(&answers[i], r, i, isTotal)
 		}
 		if r.err != nil {
 			return nil, r.err
 		}
 	}
-	// Over no rows, some engines leave out the empty grouping set.
-	if totals != 1 && (!hasSegments || s.total != "" && len(rows) > 0) {
-		return nil, fmt.Errorf("the warehouse returned %d rows of totals where one was due", totals)
+	for i, probe := range s.Probes {
+		if err := probe.conclude(&answers[i], len(rows)); err != nil {
+			return nil, err
+		}
 	}
-	for i := range answers {
-		answers[i].Field, answers[i].Total = s.Probes[i].Time.Field, max(answers[i].Total, len(answers[i].Segments))
-		slices.SortFunc(answers[i].Segments, func(a, b measure.Tally) int { return a.Start.Compare(b.Start) })
+	// Over no rows, some engines leave out the empty grouping set.
+	if totals != 1 && (!hasParts || s.total != "" && len(rows) > 0) {
+		return nil, fmt.Errorf("the warehouse returned %d rows of totals where one was due", totals)
 	}
 	return answers, nil
 }
 
-func (s Statement) segment(r *row, i int) measure.Tally {
-	probe := s.Probes[i]
-	tally := r.tally(probe, s.valueOf[i])
+// take adds a row to the ith probe's answer.
+func (s Statement) take(answer *measure.Answer, r *row, i int, isTotal bool) {
+	probe, out := s.Probes[i], s.outputs[i]
+	if isTotal && out.segments != "" {
+		answer.Total = int(r.number(out.segments))
+	}
+	if isTotal && out.groups != "" {
+		answer.GroupsTotal = int(r.number(out.groups))
+	}
+	isWhole := probe.Grain == "" && probe.Keys == nil
+	if isTotal != isWhole || r.value(out.figures[0]) == nil {
+		return
+	}
+	tally := r.tally(probe, out.figures)
 	if probe.Grain == calendar.Hourly {
 		tally.Start = calendar.HourStart(r.time(s.hour), probe.Time.Zone)
-	} else {
+	} else if probe.Grain != "" {
 		tally.Start = probe.Time.readDay(r.time(s.day))
 	}
-	return tally
+	switch {
+	case isWhole:
+		answer.Tally = tally
+	case probe.Keys == nil:
+		answer.Segments = append(answer.Segments, tally)
+	default:
+		group := r.group(probe, out.keys)
+		part := answer.Groups[group]
+		if probe.Grain == "" {
+			part.Tally = part.Plus(tally)
+		} else {
+			part.Segments = append(part.Segments, tally)
+		}
+		answer.Groups[group] = part
+	}
 }
 
-// row reads values by column name, and remembers a failure.
-type row struct {
-	columns []string
-	values  []any
-	err     error
-}
-
-func (r *row) value(column string) any { return r.values[slices.Index(r.columns, column)] }
-
-func (r *row) tally(probe *Probe, column string) measure.Tally {
-	if probe.Measure != measure.Newest {
-		return measure.Tally{Rows: r.number(column)}
+// conclude puts an answer in order, and holds it against the limits.
+func (p *Probe) conclude(answer *measure.Answer, rows int) error {
+	byStart := func(a, b measure.Tally) int { return a.Start.Compare(b.Start) }
+	if p.Keys == nil {
+		answer.Total = max(answer.Total, len(answer.Segments))
+		slices.SortFunc(answer.Segments, byStart)
+		return nil
 	}
-	// Drivers return -infinity as text, or as a time long before the year 1.
-	if value := r.value(column); value == nil || value == "-infinity" || r.time(column).Year() < 1 {
-		return measure.Tally{}
+	by := strings.Join(p.Query.By, ", ")
+	if answer.GroupsTotal = max(answer.GroupsTotal, len(answer.Groups)); answer.GroupsTotal > measure.MaxGroups {
+		return checks.Lasting(fmt.Errorf("group_by %s makes more than the limit of %s groups: choose columns with fewer values, or add a filter",
+			by, english.Count(measure.MaxGroups)))
+	} else if rows > measure.MaxGroupSegments {
+		return checks.Lasting(fmt.Errorf("the groups by %s have more than the limit of %s segments in all: choose fewer groups, or longer or fewer segments",
+			by, english.Count(measure.MaxGroupSegments)))
 	}
-	return measure.Tally{Newest: new(probe.Time.read(r.time(column)))}
-}
-
-// number reads NULL, which is the sum of no rows, as 0.
-func (r *row) number(column string) int64 {
-	value := r.value(column)
-	if value == nil {
-		return 0
+	segments := 0
+	for group, part := range answer.Groups {
+		slices.SortFunc(part.Segments, byStart)
+		segments += len(part.Segments.Within(calendar.Span{From: p.Since}))
+		// Bytes that are not UTF-8 can make two values one group.
+		if len(slices.CompactFunc(slices.Clone(part.Segments), func(a, b measure.Tally) bool { return a.Start.Equal(b.Start) })) < len(part.Segments) {
+			answer.Groups[group] = measure.Part{Segments: part.Segments.RollUp(p.Grain, p.Time.Zone)}
+		}
 	}
-	text, _ := value.(string)
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return n
-	}
-	if exact, ok := new(big.Rat).SetString(text); ok && exact.IsInt() && exact.Num().IsInt64() {
-		return exact.Num().Int64()
-	}
-	r.err = fmt.Errorf("a count came to %v, but count_field must add up to whole numbers that fit in 64 bits", value)
-	return 0
-}
-
-func (r *row) time(column string) time.Time {
-	t, ok := r.value(column).(time.Time)
-	if !ok {
-		r.err = fmt.Errorf("the warehouse returned %v where a time was due", r.value(column))
-	}
-	return t
+	answer.Total = max(answer.Total, segments)
+	answer.AddUpGroups()
+	return nil
 }

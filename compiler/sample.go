@@ -58,7 +58,8 @@ func (s Sample) Read(rows [][]any) ([]Spread, error) {
 	if len(rows) != 1 || len(rows[0]) != len(columns) {
 		return nil, fmt.Errorf("the warehouse did not return the one row of %d columns that was due", len(columns))
 	}
-	r, spreads := &row{columns: columns, values: rows[0]}, make([]Spread, len(s.Keys))
+	r, spreads := newRow(columns), make([]Spread, len(s.Keys))
+	r.values = rows[0]
 	for i, key := range s.Keys {
 		own := columns[1+4*i:]
 		spreads[i] = Spread{key, r.number(columns[0]), r.number(own[0]), r.number(own[1]), r.number(own[2]), r.number(own[3])}

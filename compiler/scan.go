@@ -12,6 +12,7 @@ import (
 // Scan is one pass over a table on behalf of several probes.
 type Scan struct {
 	*layout.Writer
+	table string // in a FROM
 	// Span is wide enough for every probe. Whoever reads another range clears it.
 	Span   calendar.Span
 	probes []*Probe
@@ -20,7 +21,9 @@ type Scan struct {
 
 	where       d.Expr
 	aggregates  []aggregate
-	aggregateOf []int // by probe
+	aggregateOf [][]int         // by probe: that of its rows or its newest value, and then those of its measure's columns
+	keys        []layout.Column // that any probe groups by
+	keysOf      [][]int         // by probe
 }
 
 // aggregate is one figure over the table's rows. Probes that ask the same share it.
@@ -34,7 +37,7 @@ type aggregate struct {
 
 // NewScan works out what one pass must count.
 func NewScan(w *layout.Writer, probes []*Probe) *Scan {
-	s := &Scan{Writer: w, probes: probes, Span: probes[0].Span}
+	s := &Scan{Writer: w, table: w.Reading(probes[0].Relation), probes: probes, Span: probes[0].Span}
 	conditions := make([]d.Expr, len(probes))
 	for i, probe := range probes {
 		if conditions[i] = probe.Condition; probe.Grain == "" {
@@ -54,25 +57,35 @@ func NewScan(w *layout.Writer, probes []*Probe) *Scan {
 		s.where = d.Any(conditions...)
 	}
 	for i, probe := range probes {
-		s.aggregateOf = append(s.aggregateOf, s.aggregate(probe, conditions[i]))
+		var own []int
+		for _, a := range probe.aggregates(conditions[i]) {
+			own = append(own, s.share(a))
+		}
+		s.aggregateOf = append(s.aggregateOf, own)
 	}
+	s.shareKeys()
 	return s
 }
 
 // within keeps the rows of the scan's span, or only those of its parts if the probes need no more.
 func (s *Scan) within() d.Expr {
+	if s.Span.From.IsZero() || s.Span.To.IsZero() || !slices.ContainsFunc(s.probes, func(p *Probe) bool { return len(p.Only) > 1 }) {
+		return s.field.within(s.Span)
+	}
+	return s.covering(s.probes)
+}
+
+// covering keeps the rows that some probes need. Their spans have both ends.
+func (s *Scan) covering(probes []*Probe) d.Expr {
 	var parts []calendar.Span
-	for _, probe := range s.probes {
-		if parts = append(parts, probe.Only...); probe.Only == nil {
+	whole := probes[0].Span
+	for _, probe := range probes {
+		if parts, whole = append(parts, probe.Only...), whole.Union(probe.Span); probe.Only == nil {
 			parts = append(parts, probe.Span)
 		}
 	}
-	whole := s.field.within(s.Span)
-	if s.Span.From.IsZero() || s.Span.To.IsZero() || !slices.ContainsFunc(s.probes, func(p *Probe) bool { return len(p.Only) > 1 }) {
-		return whole
-	}
 	var ranges []d.Expr
-	for _, part := range s.Span.Cover(parts...) {
+	for _, part := range whole.Cover(parts...) {
 		ranges = append(ranges, s.field.within(part))
 	}
 	return d.Any(ranges...)
@@ -82,19 +95,11 @@ func (s *Scan) hasHours() bool { return s.grains[0] == calendar.Hourly }
 
 func (s *Scan) namesIndexedColumn(condition d.Expr) bool {
 	names := condition.Names(nil)
-	return slices.ContainsFunc(s.Columns, func(c d.Column) bool { return c.Indexed && slices.Contains(names, c.Name) })
+	return slices.ContainsFunc(s.probes[0].Relation.Columns, func(c d.Column) bool { return c.Indexed && slices.Contains(names, c.Name) })
 }
 
-func (s *Scan) aggregate(probe *Probe, condition d.Expr) int {
-	a := aggregate{stem: probe.Stem(), value: d.CountRows.Of(), combine: d.SumCounts}
-	switch {
-	case probe.Measure == measure.Newest:
-		a.value, a.combine = probe.Time.Newest(condition), d.Max
-	case !probe.weight.IsZero():
-		a.value, a.combine = d.Sum.Of(d.If(condition, probe.weight)), d.Sum
-	case !condition.IsZero():
-		a.value, a.mayBeZero = d.CountWhere.Of(condition), true
-	}
+// share returns the place of an aggregate among the scan's.
+func (s *Scan) share(a aggregate) int {
 	if i := slices.IndexFunc(s.aggregates, func(other aggregate) bool { return other.value.Equal(a.value) }); i >= 0 {
 		if a.value.Op == d.CountRows {
 			s.aggregates[i].stem = "rows"
@@ -114,12 +119,26 @@ func (s *Scan) aggregated(suffix string) []layout.Column {
 	return columns
 }
 
-// Totals adds a step with one row, for probes that want no segments. It returns each probe's column of it.
-func (s *Scan) Totals(name string) (step string, byProbe []layout.Column) {
+// Totals adds a step with one row, for probes that want no segments, or with one for each group if they have those.
+// It returns each probe's columns of it: its rows or its newest value, and then those of its measure.
+func (s *Scan) Totals(name string) (step string, byProbe [][]layout.Column) {
+	all := slices.Clone(s.keys)
 	for i, probe := range s.probes {
-		byProbe = append(byProbe, layout.As(s.aggregates[s.aggregateOf[i]].value, s.Name(probe.outputName())))
+		own := make([]layout.Column, len(s.aggregateOf[i]))
+		for k, place := range s.aggregateOf[i] {
+			own[k] = layout.As(s.aggregates[place].value, s.Name(s.nameOf(i, k, probe.outputName())))
+		}
+		byProbe, all = append(byProbe, own), append(all, own...)
 	}
-	return s.Step(name, layout.Select(byProbe, layout.Table).Where(s.where)), byProbe
+	return s.Step(name, layout.Select(all, s.table).Where(s.where).GroupBy(layout.Names(s.keys)...)), byProbe
+}
+
+// nameOf names the ith probe's kth figure. Its first has the given name.
+func (s *Scan) nameOf(i, k int, first string) string {
+	if k == 0 {
+		return first
+	}
+	return s.aggregates[s.aggregateOf[i][k]].stem
 }
 
 func (p *Probe) outputName() string {

@@ -18,18 +18,22 @@ import (
 // statement answers the scan's probes. It reads each step only once, because ClickHouse would scan the table
 // again for each use of one.
 func (s *Scan) statement() Statement {
-	statement := Statement{Probes: s.probes}
+	statement := Statement{Probes: s.probes, outputs: make([]output, len(s.probes))}
 	var final sq.SelectBuilder
-	if len(s.grains) == 0 {
-		_, columns := s.Totals("totals")
-		final, statement.columns, statement.valueOf = s.TakeLast(), layout.Names(columns), layout.Names(columns)
-	} else {
-		step := s.segments(&statement)
-		if slices.ContainsFunc(s.probes, func(p *Probe) bool { return p.Outside != nil || p.Grain == "" }) {
-			final = s.judged(step, &statement)
-		} else {
-			final = s.TakeLast().OrderBy(statement.keys()...)
+	switch {
+	case s.keys != nil:
+		final = s.grouped(&statement)
+	case len(s.grains) == 0:
+		_, byProbe := s.Totals("totals")
+		final, statement.columns = s.TakeLast(), layout.Names(slices.Concat(byProbe...))
+		for i, own := range byProbe {
+			statement.outputs[i].figures = layout.Names(own)
 		}
+	case slices.ContainsFunc(s.probes, func(p *Probe) bool { return p.Outside != nil || p.Grain == "" }):
+		final = s.judged(s.segments(&statement), &statement)
+	default:
+		s.segments(&statement)
+		final = s.TakeLast().OrderBy(statement.keys()...)
 	}
 	statement.SQL = Heading(s.probes) + s.Finish(final)
 	return statement
@@ -41,12 +45,12 @@ func (s *Scan) segments(statement *Statement) (step string) {
 	columns, grouped, isOf := s.byGrain(p, statement)
 	isPlain := len(s.grains) == 1 && (s.hasHours() || s.grains[0] == calendar.Daily)
 	for i, probe := range s.probes {
-		value := d.If(isOf[probe.Grain], p.InSegment(i, probe, s.counts(probe, p)))
-		isPlain = isPlain && value.Args[0].Equal(p.Values[i])
-		columns = append(columns, layout.As(value, s.Name(probe.Stem()+"_in_segment")))
+		own := s.figures(p, i, isOf[probe.Grain])
+		isPlain = isPlain && own[0].Value.Args[0].Equal(p.Values[i])
+		columns, statement.outputs[i].figures = append(columns, own...), layout.Names(own)
 	}
 	if !isPlain {
-		statement.columns, statement.valueOf = layout.Names(columns), layout.Names(columns[len(columns)-len(s.probes):])
+		statement.columns = layout.Names(columns)
 		return s.Step("segments", grouped(columns))
 	}
 	// The periods are the segments already.
@@ -54,8 +58,11 @@ func (s *Scan) segments(statement *Statement) (step string) {
 	if s.hasHours() {
 		statement.day, statement.hour = "", p.Hour.Text
 	}
-	for _, value := range p.Values {
-		statement.valueOf = append(statement.valueOf, value.Text)
+	for i, value := range p.Values {
+		statement.outputs[i].figures = []string{value.Text}
+		for _, more := range p.More[i] {
+			statement.outputs[i].figures = append(statement.outputs[i].figures, more.Text)
+		}
 	}
 	return p.Step
 }
@@ -64,7 +71,7 @@ func (s *Scan) segments(statement *Statement) (step string) {
 func (s *Scan) calendar() (c Calendar) {
 	spans := map[bool]calendar.Span{} // by whether they are of hours
 	for _, probe := range s.probes {
-		if isHourly := probe.Grain == calendar.Hourly; probe.WithEmpty {
+		if isHourly := probe.Grain == calendar.Hourly; probe.WithEmpty && probe.Keys == nil {
 			spans[isHourly] = cmp.Or(spans[isHourly], probe.Span).Union(probe.Span)
 		}
 	}
@@ -80,56 +87,77 @@ func (s *Scan) calendar() (c Calendar) {
 // byGrain returns the keys of the segments, how to group by them, and the condition that a row is a segment of
 // each grain. Probes that want no segments go by the longest grain's rows, which the final query adds up.
 func (s *Scan) byGrain(p Periods, statement *Statement) (keys []layout.Column, grouped func([]layout.Column) sq.SelectBuilder, isOf map[calendar.Interval]d.Expr) {
+	from, starts := s.starts(p, len(s.grains) > 1)
 	isOf = map[calendar.Interval]d.Expr{}
-	starts := []layout.Column{{Value: d.Word("*")}}
 	var sets []string
-	var day d.Expr
 	for _, grain := range s.grains {
-		key := p.Segment(grain)
 		if len(s.grains) > 1 {
-			if grain != calendar.Hourly && grain != calendar.Daily {
-				starts = append(starts, layout.As(key, s.Name(strings.TrimSuffix(string(grain), "ly")+"_start")))
-				key = starts[len(starts)-1].Ref()
-			}
-			sets, isOf[grain] = append(sets, "("+key.Text+")"), d.Equal.Of(d.Grouping.Of(key), d.Int(0))
+			sets, isOf[grain] = append(sets, "("+starts[grain].Text+")"), d.Equal.Of(d.Grouping.Of(starts[grain]), d.Int(0))
 			isOf[""] = isOf[grain]
 		}
+	}
+	keys = s.segmentKeys(starts, isOf, statement)
+	groupBy := keys[0].Name
+	if sets != nil {
+		groupBy = groupingSets(sets...)
+	}
+	return keys, func(columns []layout.Column) sq.SelectBuilder { return layout.Select(columns, from).GroupBy(groupBy) }, isOf
+}
+
+// starts returns the start of a period's segment of each grain, and the step to read it from. Grouping sets need them named.
+func (s *Scan) starts(p Periods, areNamed bool) (from string, starts map[calendar.Interval]d.Expr) {
+	from, starts = p.Step, map[calendar.Interval]d.Expr{}
+	columns := []layout.Column{{Value: d.Word("*")}}
+	for _, grain := range s.grains {
+		if starts[grain] = p.Segment(grain); areNamed && grain != calendar.Hourly && grain != calendar.Daily {
+			columns = append(columns, layout.As(starts[grain], s.Name(strings.TrimSuffix(string(grain), "ly")+"_start")))
+			starts[grain] = columns[len(columns)-1].Ref()
+		}
+	}
+	if len(columns) > 1 {
+		from = s.Step("starts", layout.Select(columns, p.Step))
+	}
+	return from, starts
+}
+
+// segmentKeys returns a column for the hour and one for the first day of a row's segment, as far as there are such grains.
+func (s *Scan) segmentKeys(starts, isOf map[calendar.Interval]d.Expr, statement *Statement) (keys []layout.Column) {
+	var day d.Expr
+	for _, grain := range s.grains {
 		switch {
 		case grain == calendar.Hourly:
 			statement.hour = s.Name("segment_hour")
-			keys = append(keys, layout.As(d.If(isOf[grain], key), statement.hour))
-		case sets == nil:
-			day = key
+			keys = append(keys, layout.As(d.If(isOf[grain], starts[grain]), statement.hour))
+		case isOf[grain].IsZero():
+			day = starts[grain]
 		default:
-			day = d.Case.Of(append(day.Args, d.When.Of(isOf[grain], key))...)
+			day = d.Case.Of(append(day.Args, d.When.Of(isOf[grain], starts[grain]))...)
 		}
 	}
 	if !day.IsZero() {
 		statement.day = s.Name("segment_day")
 		keys = append(keys, layout.As(day, statement.day))
 	}
-	from, groupBy := p.Step, keys[0].Name
-	if sets != nil {
-		groupBy = groupingSets(sets...)
-	}
-	if len(starts) > 1 {
-		from = s.Step("starts", layout.Select(starts, p.Step))
-	}
-	return keys, func(columns []layout.Column) sq.SelectBuilder { return layout.Select(columns, from).GroupBy(groupBy) }, isOf
+	return keys
 }
 
-func groupingSets(sets ...string) string { return "GROUPING SETS (" + strings.Join(sets, ", ") + ")" }
+func groupingSets(sets ...string) string {
+	if line := strings.Join(sets, ", "); len(line) <= 100 {
+		return "GROUPING SETS (" + line + ")"
+	}
+	return "GROUPING SETS (" + d.Indented(d.LineBreak+strings.Join(sets, ","+d.LineBreak)) + d.LineBreak + ")"
+}
 
 // counts is the condition that a period counts for a probe.
 func (s *Scan) counts(probe *Probe, p Periods) d.Expr {
 	if probe.Grain == "" {
 		return d.Expr{}
 	}
-	inSpan := between(p.Day, probe.Span, s.field.dayLiteral, s.field.dayLiteral)
+	start := p.Day
 	if probe.Grain == calendar.Hourly {
-		key := func(t time.Time) d.Expr { return d.InstantAt(calendar.HourKey(t, s.field.Zone)) }
-		inSpan = between(p.Hour, probe.Span, key, key)
+		start = p.Hour
 	}
+	inSpan := s.field.startsWithin(start, probe.Grain, probe.Span)
 	switch {
 	case !probe.IsRanged():
 		inSpan = d.All(d.IsFinite.Of(p.Day), inSpan)
@@ -137,6 +165,15 @@ func (s *Scan) counts(probe *Probe, p Periods) d.Expr {
 		inSpan = d.Expr{} // There are no other periods.
 	}
 	return d.All(inSpan, NotExcluded(p.Day, probe.Exclude, probe.Span))
+}
+
+// startsWithin is the condition that an hour's key, or for any other grain a date, lies in a span.
+func (f TimeField) startsWithin(start d.Expr, grain calendar.Interval, span calendar.Span) d.Expr {
+	key := f.dayLiteral
+	if grain == calendar.Hourly {
+		key = func(t time.Time) d.Expr { return d.InstantAt(calendar.HourKey(t, f.Zone)) }
+	}
+	return between(start, span, key, key)
 }
 
 // judged is the final query. HAVING drops the segments that no probe wants, so a grouping set
@@ -149,24 +186,27 @@ func (s *Scan) judged(from string, statement *Statement) sq.SelectBuilder {
 	}
 	grouping := d.Grouping.Of(d.Word(keys[0]))
 	isTotal := d.Equal.Of(grouping, d.Int(1))
-	statement.total, statement.segmentsOf = s.Name("is_total"), make([]string, len(s.probes))
+	statement.total = s.Name("is_total")
 	columns = append(columns, layout.As(grouping, statement.total))
 	having := isTotal
 	for i, probe := range s.probes {
 		// A segment has one value for each probe, so max only picks it out.
-		inSegment := d.Word(statement.valueOf[i])
-		value := d.Max.Of(inSegment)
-		wanted, shown := d.IsNotNull.Of(value), d.Equal.Of(grouping, d.Int(0))
+		out := &statement.outputs[i]
+		inSegment, pick := d.Word(out.figures[0]), d.Max
+		wanted, shown := d.IsNotNull.Of(pick.Of(inSegment)), d.Equal.Of(grouping, d.Int(0))
 		switch {
 		case probe.Grain == "":
-			value, wanted, shown = probe.combine().Of(inSegment), d.Expr{}, isTotal
+			pick, wanted, shown = probe.combine(), d.Expr{}, isTotal
 		case probe.Outside != nil:
-			wanted = Outside(value, s.field.HoursIn(d.Word(statement.hour), probe.Grain), *probe.Outside)
-			shown, statement.segmentsOf[i] = d.All(shown, wanted), s.Name(probe.Stem()+"_segments")
-			columns = append(columns, layout.As(d.If(isTotal, d.CountValues.Of(inSegment)), statement.segmentsOf[i]))
+			wanted = Outside(pick.Of(inSegment), s.field.HoursIn(d.Word(statement.hour), probe.Grain), *probe.Outside)
+			shown, out.segments = d.All(shown, wanted), s.Name(probe.Stem()+"_segments")
+			columns = append(columns, layout.As(d.If(isTotal, d.CountValues.Of(inSegment)), out.segments))
 		}
-		statement.valueOf[i] = s.Name(probe.outputName())
-		columns, having = append(columns, layout.As(d.If(shown, value), statement.valueOf[i])), d.Any(having, wanted)
+		for k, figure := range out.figures {
+			out.figures[k] = s.Name(s.nameOf(i, k, probe.outputName()))
+			columns = append(columns, layout.As(d.If(shown, pick.Of(d.Word(figure))), out.figures[k]))
+		}
+		having = d.Any(having, wanted)
 	}
 	statement.columns = layout.Names(columns)
 	return layout.Select(columns, from).GroupBy(groupingSets("("+strings.Join(keys, ", ")+")", "()")).Having(having).OrderBy(statement.total).OrderBy(keys...)

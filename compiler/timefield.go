@@ -27,7 +27,7 @@ func bindField(table *checks.Table, relation *d.Relation, query measure.Query) (
 	switch {
 	case err != nil:
 	case column.Type == d.Empty:
-		f.Type, f.Value = d.Instant, d.If(d.False, d.InstantAt(time.Unix(0, 0)))
+		f.Type, f.Value, f.isBounded = d.Instant, d.If(d.False, d.InstantAt(time.Unix(0, 0))), false
 	case column.Type == d.String || column.Type.IsNumber():
 		err = fmt.Errorf("the column %q is %s, but field needs a date or a timestamp; %s", column.Name, column.Native, checks.FormatAdvice(relation.LikelyFormats[column.Name]))
 	case !column.Type.IsTime():
@@ -209,7 +209,7 @@ func (f TimeField) Like(instant d.Expr) d.Expr {
 const recent = 7 * 24 * time.Hour
 
 func (p *Probe) startsWithRecent() bool {
-	return p.Measure == measure.Newest && p.Time.isBounded && p.Time.Indexed && !p.Time.SortsByTime()
+	return p.Query.By == nil && p.Measure == measure.Newest && p.Time.isBounded && p.Time.Indexed && !p.Time.SortsByTime()
 }
 
 // Wider returns the probe to ask next if this one's answer leaves its question open, or else nil.

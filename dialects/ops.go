@@ -32,5 +32,8 @@ var (
 	Sum         = define("sum", Call("sum({0})"))
 	SumCounts   = define("sum counts", Call("sum({0})")) // (count of rows): may rely on the total being below 2^53
 	Max         = define("max", Call("max({0})"))
-	Grouping    = define("grouping", Call("GROUPING({0})")) // (key): 1 in the rows of a grouping set that lacks the key
+	// Over takes (aggregate, key...): that of all rows with the same keys, in each row. OverAll takes only the aggregate.
+	Over     = define("over", Call("{0} OVER (PARTITION BY {+, })"))
+	OverAll  = define("over all", Call("{0} OVER ()"))
+	Grouping = define("grouping", Call("GROUPING({*, })")) // (key...): a bit for each key that a row's grouping set lacks; the last is the lowest
 )

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/checks/measure"
 )
 
 // Relation is what an engine says of a table, a view or a set of files.
@@ -29,6 +30,8 @@ type Relation struct {
 	KnowsCount bool
 	// Presumed is set where the columns are typed from a sample, and From fails on any row that does not bear it out.
 	Presumed bool
+	// IsGuessed is set where the types come from the values, as in CSV and JSON files.
+	IsGuessed bool
 	// Modified holds the modification time of each of its files.
 	Modified []time.Time
 	// LikelyFormats has, by name, the time_format that a sample suggests for a field that needs one.
@@ -122,10 +125,8 @@ func (d *Dialect) Exact(written string) string {
 
 // Unquote strips the double quotes of an exact name, and reports whether it had them.
 func Unquote(written string) (name string, exact bool) {
-	if len(written) < 2 || written[0] != '"' || written[len(written)-1] != '"' {
-		return written, false
-	}
-	return strings.ReplaceAll(written[1:len(written)-1], `""`, `"`), true
+	name = measure.Unquoted(written)
+	return name, name != written
 }
 
 var namePart = regexp.MustCompile(`^\s*("(?:[^"]|"")+"|[^".]*[^".\s])\s*(\.|$)`)
@@ -177,4 +178,20 @@ func (d *Dialect) Qualify(names ...string) string {
 		quoted[i] = d.QuoteName(name)
 	}
 	return strings.Join(quoted, ".")
+}
+
+// Declared returns the type that a column can be expected to keep. A guessed one is wide, since whole numbers
+// may be followed by fractions, and is empty while there are no values to guess from.
+func (r *Relation) Declared(column Column) string {
+	switch {
+	case column.Type == Empty:
+		return ""
+	case !r.IsGuessed:
+		return column.Stored().Native
+	case column.Type.IsNumber():
+		return "number"
+	case column.Type.IsTime():
+		return "time"
+	}
+	return string(column.Type)
 }

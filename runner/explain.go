@@ -42,7 +42,7 @@ func (r *Runner) explainNews(ctx context.Context, report *Report, batch *store.B
 			continue
 		}
 		if question, err := explain.OfResult(check, result); err == nil {
-			question.By = check.Table.ExplainBy
+			question.By = question.Named()
 			questions, asking = append(questions, question), append(asking, &batch.Results[places[k]])
 		}
 	}

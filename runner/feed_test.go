@@ -33,6 +33,11 @@ type feed struct {
 	today  calendar.Day
 	rows   map[calendar.Day]int
 	url    string
+	// header and lines, if set, give the file more columns. lines is told a day and its rows.
+	header string
+	lines  func(day calendar.Day, rows int) string
+
+	results []checks.Result // of the last run
 
 	lock   sync.Mutex
 	slack  []string // the text of each message
@@ -103,9 +108,11 @@ func (f *feed) now() time.Time { return f.today.UTC().Add(6 * time.Hour) }
 // run checks the table as it stands, and returns the statuses.
 func (f *feed) run() string {
 	f.t.Helper()
-	text := "day,n\n"
+	text := "day,n" + f.header + "\n"
 	for _, day := range slices.Sorted(maps.Keys(f.rows)) {
-		if f.rows[day] != 0 {
+		if f.lines != nil {
+			text += f.lines(day, f.rows[day])
+		} else if f.rows[day] != 0 {
 			text += fmt.Sprintf("%s,%d\n", day, f.rows[day])
 		}
 	}
@@ -115,6 +122,7 @@ func (f *feed) run() string {
 	require.NoError(f.t, report.Err)
 	require.NoError(f.t, report.Undelivered)
 	var statuses []string
+	f.results = report.Results
 	for _, result := range report.Results {
 		if statuses = append(statuses, string(result.Status)); result.Status != checks.Pass {
 			f.t.Log(result.Check, result.Status, result.Message)

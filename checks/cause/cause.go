@@ -17,7 +17,8 @@ type Part struct {
 	Expected int64 `json:"expected"`
 	// Share is the percent of the whole change that lies in these rows.
 	Share  int    `json:"share"`
-	Filter string `json:"filter"` // selects them; the caller fills it in
+	IsSum  bool   `json:"is_sum,omitempty"` // its figures are a reconcile's sums, rounded
+	Filter string `json:"filter"`           // selects them; the caller fills it in
 }
 
 // Cause is a slice, of one or two columns, that has changed more than the rest.
@@ -137,7 +138,9 @@ func (h Hours) String() string {
 
 func (p Part) figures() string {
 	rows := english.Plural(int(p.Count), "row")
-	if p.Count == 0 {
+	if p.IsSum {
+		rows = "a sum of " + english.Count(p.Count)
+	} else if p.Count == 0 {
 		rows = "nothing"
 	}
 	return fmt.Sprintf("%s, against %s expected (%d%% of the change)", rows, english.Count(p.Expected), p.Share)

@@ -1,9 +1,9 @@
 package measure
 
 import (
+	"maps"
 	"math/big"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/rowcall/rowcall/checks/calendar"
@@ -12,18 +12,59 @@ import (
 // Answer answers a Query.
 type Answer struct {
 	Field    Field
-	Tally            // without a Grain
-	Segments []Tally // with one, oldest first
-	Total    int     // how many segments there are, with those that Outside left out
+	Tally             // without a Grain
+	Segments Tallies  // with one
+	Total    int      // how many segments there are, with those that Outside left out
+	Columns  []Column // of Nulls and of Catalog
+	// Groups has, for a query with By, those that have rows in its span. Their Segments leave out the empty ones.
+	// Tally and Segments are their sums. Total counts the segments of all groups from the query's Since.
+	Groups      map[Group]Part
+	GroupsTotal int // with those that Outside left out
 	// HasShrunk is set if the segments are remembered, and the table has lost some of their rows since.
 	HasShrunk bool
 }
 
-// Tally is what was measured in a segment, or in all.
-type Tally struct {
-	Start  time.Time
-	Rows   int64
-	Newest *time.Time // for a date, the start of its day; nil if there is no value
+// Part is one group's share of an answer.
+type Part struct {
+	Tally
+	Segments Tallies
+}
+
+// Column is a column of a table.
+type Column struct {
+	Name string `json:"name"`
+	// Type is the engine's own word for it. It is empty for a file's column that has no values to tell it by.
+	Type string `json:"type,omitempty"`
+	// AsField names it as a query's Field, if it can be one.
+	AsField string `json:"-"`
+	// IsGuessed is set if its type comes from its values.
+	IsGuessed bool `json:"-"`
+}
+
+// TypeAfter returns the type of a column that had another before. Guessed text stays text on a day when it holds only digits.
+func (c Column) TypeAfter(before string) string {
+	if c.Name != "" && (c.Type == "" || c.IsGuessed && before == "string") {
+		return before
+	}
+	return c.Type
+}
+
+// Of returns the answer as if the table had only one group's rows.
+func (a Answer) Of(group Group) Answer {
+	part := a.Groups[group]
+	return Answer{Field: a.Field, Tally: part.Tally, Segments: part.Segments, Total: len(part.Segments), Columns: a.Columns}
+}
+
+// AddUpGroups sets Tally and Segments from Groups.
+func (a *Answer) AddUpGroups() {
+	byStart := map[int64]Tally{}
+	for _, part := range a.Groups {
+		a.Tally = a.Plus(part.Tally)
+		for _, segment := range part.Segments {
+			byStart[segment.Start.Unix()] = segment.Plus(byStart[segment.Start.Unix()])
+		}
+	}
+	a.Segments = slices.SortedFunc(maps.Values(byStart), func(x, y Tally) int { return x.Start.Compare(y.Start) })
 }
 
 // Field is how a column's values lie in time.
@@ -63,55 +104,35 @@ func (f Field) Starts(q Query) (starts []time.Time) {
 
 // Narrow answers a query from the answer to a wider one of a finer grain, as if no row lay at or after end.
 func (a Answer) Narrow(q Query, end time.Time) Answer {
-	from := func(t time.Time) int {
-		return sort.Search(len(a.Segments), func(i int) bool { return !a.Segments[i].Start.Before(t) })
+	span := q.Span
+	if span.To.IsZero() || end.Before(span.To) {
+		span.To = end
 	}
-	if !q.Span.To.IsZero() && q.Span.To.Before(end) {
-		end = q.Span.To
-	}
-	a.Segments = a.Segments[:from(end)]
-	if !q.Span.From.IsZero() {
-		a.Segments = a.Segments[from(q.Span.From):]
-	}
-	narrow := Answer{Field: a.Field}
-	if q.Grain == "" {
-		for _, segment := range a.Segments {
-			narrow.Rows, narrow.Newest = narrow.Rows+segment.Rows, segment.Newest
+	narrowed := func(segments Tallies) Part {
+		switch segments = segments.Within(span); q.Grain {
+		case "":
+			return Part{Tally: segments.Total()}
+		case calendar.Hourly, calendar.Daily:
+			return Part{Segments: segments}
 		}
+		return Part{Segments: segments.RollUp(q.Grain, a.Field.Zone)}
+	}
+	all := narrowed(a.Segments)
+	narrow := Answer{Field: a.Field, Columns: a.Columns, Tally: all.Tally, Segments: all.Segments}
+	if q.By == nil {
+		if q.WithEmpty {
+			narrow.Segments = narrow.Segments.WithEmpty(a.Field.Starts(q))
+		}
+		narrow.Total = len(narrow.Segments)
 		return narrow
 	}
-	if narrow.Segments = a.Segments; q.Grain != calendar.Hourly && q.Grain != calendar.Daily {
-		narrow.Segments = RollUp(a.Segments, q.Grain, a.Field.Zone)
+	narrow.Groups = make(map[Group]Part, len(a.Groups))
+	for group, wide := range a.Groups {
+		if len(wide.Segments.Within(span)) > 0 {
+			narrow.Groups[group] = narrowed(wide.Segments)
+			narrow.Total += len(narrow.Groups[group].Segments.Within(calendar.Span{From: q.Since}))
+		}
 	}
-	if q.WithEmpty {
-		narrow.Segments = withEmpty(narrow.Segments, a.Field.Starts(q))
-	}
-	narrow.Total = len(narrow.Segments)
+	narrow.GroupsTotal = len(narrow.Groups)
 	return narrow
-}
-
-func withEmpty(filled []Tally, starts []time.Time) []Tally {
-	all := make([]Tally, 0, len(starts))
-	for _, start := range starts {
-		for len(filled) > 0 && !filled[0].Start.After(start) {
-			all, filled = append(all, filled[0]), filled[1:]
-		}
-		if len(all) == 0 || !all[len(all)-1].Start.Equal(start) {
-			all = append(all, Tally{Start: start})
-		}
-	}
-	return append(all, filled...)
-}
-
-// RollUp adds short segments, oldest first, up to those of an interval that is at least as long.
-func RollUp(short []Tally, interval calendar.Interval, zone *time.Location) []Tally {
-	var long []Tally
-	for _, segment := range short {
-		start := interval.Floor(segment.Start, zone)
-		if len(long) == 0 || !long[len(long)-1].Start.Equal(start) {
-			long = append(long, Tally{Start: start})
-		}
-		long[len(long)-1].Rows += segment.Rows
-	}
-	return long
 }

@@ -4,11 +4,15 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 )
 
-// MaxGroups is the most groups that one query may have.
-const MaxGroups = 10_000
+// The most groups that one query may have, and the most segments that they may have together.
+const (
+	MaxGroups        = 10_000
+	MaxGroupSegments = 2_000_000
+)
 
 // ShownLength is how many characters of a group's value stand in a message.
 const ShownLength = 60
@@ -95,4 +99,20 @@ func (p Pair) shown() string {
 		return `"` + lineEnds.Replace(value) + `"`
 	}
 	return fmt.Sprint(p.Value)
+}
+
+// Unquoted strips the double quotes of an exact name.
+func Unquoted(written string) string {
+	if len(written) < 2 || written[0] != '"' || written[len(written)-1] != '"' || strings.Contains(strings.ReplaceAll(written[1:len(written)-1], `""`, ""), `"`) {
+		return written
+	}
+	return strings.ReplaceAll(written[1:len(written)-1], `""`, `"`)
+}
+
+// Reading is the same for a number and for the text of its digits.
+func (p Pair) Reading() string {
+	if p.Value == nil {
+		return "NULL"
+	}
+	return strconv.Quote(fmt.Sprint(p.Value))
 }

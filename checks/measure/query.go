@@ -16,8 +16,17 @@ const (
 	Rows     Measure = iota // how many there are, or the sum of the table's count_field
 	Records                 // how many there are, whatever the count_field
 	Newest                  // the field's latest value
-	Modified                // when the table's files last changed; it reads no rows
+	Modified                // when the table's files last changed
+	Catalog                 // the table's columns
+	Nulls                   // Rows, and those in which each of some columns is NULL
+	Sum                     // Records, and the sum of a column
+	// Duplicates is the records that have a value in all of some columns, and those beyond the first with the same values.
+	// Those of several segments do not add up.
+	Duplicates
 )
+
+// ReadsRows reports whether the measure needs a statement.
+func (m Measure) ReadsRows() bool { return m != Modified && m != Catalog }
 
 // ClockSkew is how far past the clock a time may lie and not be in the future.
 const ClockSkew = 5 * time.Minute
@@ -28,6 +37,12 @@ type Query struct {
 	Field   string   // the column that dates a row
 	Filters []Filter // all must hold
 	Now     time.Time
+	// Columns are those of Nulls, Sum or Duplicates. For Nulls, nil is all but Except.
+	Columns, Except []string
+	// IsOfOther asks the table that the check is held against.
+	IsOfOther bool
+	// By asks for each group of rows that have the same values in these columns.
+	By []string
 
 	// Grain asks for each segment that has rows, in place of one figure.
 	Grain calendar.Interval
@@ -43,10 +58,13 @@ type Query struct {
 	Only []calendar.Span
 	// LateBy is how long after their own time rows may still arrive.
 	LateBy time.Duration
-	// WithEmpty adds the segments of Span that have no rows.
+	// WithEmpty adds the segments of Span that have no rows. With By, it only counts them against Outside.
 	WithEmpty bool
-	// Outside lets the warehouse leave out the segments within these bounds.
+	// Outside lets the warehouse leave out the segments within these bounds. With By, it may leave out a group that has
+	// no segment outside them from Since on, unless that is one of Watched, or is new: it has no rows before Since.
 	Outside *Bounds
+	Since   time.Time
+	Watched []Group
 	// Clock, if set, leaves out the times that are still in the future then, so that one bad row is not the newest.
 	Clock time.Time
 }

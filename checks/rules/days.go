@@ -59,7 +59,7 @@ func (c Case) recordsThrough(day calendar.Day) (kept, all measure.Query) {
 	if kept = c.Query(); c.Field != "" {
 		kept.Span.To = (day + 1).Start(c.Zone)
 	}
-	kept.Measure = measure.Records
+	kept.Measure, kept.By = measure.Records, nil
 	all = kept
 	all.Filters = nil
 	return kept, all

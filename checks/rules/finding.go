@@ -54,7 +54,10 @@ type Finding struct {
 	// MaxAge is the age, in seconds, that inferred bounds allow it.
 	MaxAge *float64 `json:"max_age,omitempty"`
 
-	*Distribution // if the rule is about Segments
+	*Distribution                 // if the rule is about Segments
+	*Grouping                     // if the check has group_by
+	Columns       []ColumnFinding `json:"columns,omitempty"` // the failing ones, worst first
+	Changes       []ColumnChange  `json:"changes,omitempty"`
 
 	// FromStore marks the verdict on a past day's stored count, which later counts may have overtaken.
 	FromStore bool `json:"-"`
@@ -66,6 +69,8 @@ type Finding struct {
 	HasHistory bool `json:"-"`
 	// Loading takes the place of the case's Past.Loading.
 	Loading *infer.Loading `json:"-"`
+	// Kept, if set, takes the place of its Past.Kept.
+	Kept *Kept `json:"-"`
 
 	lacksHistory bool
 	isCarried    bool // it fails only because an earlier failure goes on
@@ -89,6 +94,9 @@ func (f Finding) asSegment() Segment {
 	if f.Allowed == nil && s.Count > 0 && !f.lacksHistory || f.Allowed != nil && f.Allowed.Max != nil && float64(s.Count) > *f.Allowed.Max {
 		s.Kind = Oversized
 	}
+	if s.Groups, s.Columns = f.FailingGroups(), f.Columns; len(s.Groups) > 0 && (f.Allowed == nil || f.Allowed.side(s.Count) == "") {
+		s.Kind = s.Groups[0].Kind
+	}
 	return s
 }
 
@@ -105,12 +113,13 @@ func RangeOf(bounds measure.Bounds) *Range {
 
 // as returns the counts that a range of changes or percentages stands for.
 func (r *Range) as(count func(bound float64) float64) *Range {
-	for _, end := range []*float64{r.Min, r.Max} {
-		if end != nil {
-			*end = count(*end)
+	counts := *r
+	for _, end := range []**float64{&counts.Min, &counts.Max} {
+		if *end != nil {
+			*end = new(count(**end))
 		}
 	}
-	return r
+	return &counts
 }
 
 // MaxSegments is how many failing segments a finding carries; past it, the newest are kept.
@@ -130,7 +139,9 @@ type Distribution struct {
 func (d *Distribution) keepNewest() {
 	if d.SegmentsFailed = len(d.Segments); d.SegmentsFailed > MaxSegments {
 		d.Segments = d.Segments[d.SegmentsFailed-MaxSegments:]
-		d.Judged.From = d.Segments[0].At
+		if d.Judged.From = d.Segments[0].At; d.Segments[0].Group != "" {
+			d.Judged.From = d.Segments[0].To
+		}
 	}
 }
 
@@ -147,6 +158,15 @@ type Segment struct {
 	Allowed  *Range   `json:"allowed,omitempty"`
 	Baseline *float64 `json:"baseline,omitempty"`
 	Reason   string   `json:"reason,omitempty"`
+	// Group is set if the segment is one group's.
+	Group measure.Group `json:"group,omitempty"`
+	// Sum and OtherSum are the exact figures of a reconcile that sums. Count is then rounded.
+	Sum      Number `json:"sum,omitempty"`
+	OtherSum Number `json:"other_sum,omitempty"`
+
+	// Groups and Columns are what failed on a day.
+	Groups  []GroupFinding  `json:"-"`
+	Columns []ColumnFinding `json:"-"`
 
 	At, To time.Time `json:"-"` // its rows lie from At up to To
 	// Gap is how long before At another failure may have ended, for this one to follow on from it.
@@ -154,6 +174,15 @@ type Segment struct {
 	Before int64         `json:"-"` // as in Finding
 	Value  *float64      `json:"-"`
 }
+
+// SegmentKey tells a check's segments apart.
+type SegmentKey struct {
+	Start string
+	Group measure.Group
+}
+
+// Key returns what is the same whenever the segment is judged.
+func (s Segment) Key() SegmentKey { return SegmentKey{s.Start, s.Group} }
 
 // Day returns the local day on which it begins.
 func (s Segment) Day() calendar.Day {

@@ -10,13 +10,13 @@ import (
 
 // Freshness holds the age of the newest value, or of a file, against max_age or the silence that is ordinary.
 var Freshness = &Rule{
-	Name: "freshness", About: State,
+	Name: "freshness", About: State, countsRows: true,
 	Keys: []Key{
 		{
 			Name: "max_age", Label: "Max age", Hint: "such as 26h", About: "How old the newest value may be, such as 26h.",
 			Least: 1, Excludes: []string{"bounds"}, IsBound: true, At: func(s *Settings) any { return &s.MaxAge },
 		},
-		boundsKey, sensitivityKey, lateByKey, excludeKey,
+		boundsKey, sensitivityKey, groupByKey, lateByKey, excludeKey,
 	},
 	Required: [][]string{{"max_age", "bounds"}},
 	fit: func(s *Settings, entry Entry) {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -24,7 +25,7 @@ func (c Case) feedQuery() measure.Query {
 
 // feed returns the segments that have rows, up to the newest one's, each as the instant that at gives for it.
 func (c Case) feed(answer measure.Answer, newest time.Time, at func(time.Time) time.Time) infer.Feed {
-	feed := infer.Feed{Zone: c.Zone, Exclude: c.Exclude, Holidays: c.Holidays, Width: c.Sensitivity.Width()}
+	feed := infer.Feed{Zone: c.Zone, Exclude: c.Exclude, Holidays: c.Holidays, Width: c.Sensitivity.Width() * (1 + math.Log(float64(max(c.among, 1)))/4)}
 	for _, segment := range answer.Segments {
 		if segment.Rows != 0 && !segment.Start.After(newest) {
 			feed.Filled = append(feed.Filled, at(segment.Start))
@@ -47,6 +48,9 @@ func (c Case) silence(facts Facts, newest time.Time) (infer.Silence, bool) {
 		isMidnight := func(zone *time.Location) bool { return newest.Equal(calendar.Daily.Floor(newest, zone)) }
 		silence.MayBeNightly = silence.MayBeNightly || isMidnight(c.Zone) || isMidnight(time.UTC) // a date, of any type
 		return silence, true
+	}
+	if c.among > 0 { // A group that keeps to no week is too rare to judge.
+		return infer.Silence{Due: c.Clock}, false
 	}
 	query, last := c.Query(), calendar.DayOf(newest, c.Zone)
 	query.Grain, query.Span = calendar.Daily, calendar.Days(last-infer.RareFeedDays, last, c.Zone)

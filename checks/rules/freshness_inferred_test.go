@@ -137,7 +137,7 @@ func newWatch(t *testing.T, f madeUp, times []time.Time, keys string) *watch {
 	for _, at := range times {
 		w.segments = append(w.segments, measure.Tally{Start: at, Rows: 1})
 	}
-	w.segments = measure.RollUp(w.segments, grain, berlin)
+	w.segments = measure.Tallies(w.segments).RollUp(grain, berlin)
 	return w
 }
 
@@ -163,7 +163,7 @@ func (w *watch) run(clock, stop time.Time) rules.Finding {
 		Answers: []measure.Answer{newest, all.Narrow(c.Needs().Queries[1], end)},
 		Ask: func(queries ...measure.Query) []measure.Answer {
 			days := all.Narrow(queries[0], end)
-			days.Segments = measure.RollUp(days.Segments, calendar.Daily, berlin)
+			days.Segments = days.Segments.RollUp(calendar.Daily, berlin)
 			return []measure.Answer{days}
 		},
 	})

@@ -88,27 +88,44 @@ func (c Case) included(rows dailyRows, first, last calendar.Day) (days []calenda
 // allowed returns the counts that pass: those expected, on the sides that direction watches, and within min and max.
 // While history is lacking, min and max hold alone.
 func (c Case) allowed(expected infer.Expectation) *Range {
+	if expected.Lacking > 0 {
+		return RangeOf(c.Range())
+	}
+	return c.limited(c.watching(expected))
+}
+
+func (c Case) watching(expected infer.Expectation) *Range {
+	return c.sides(float64(expected.Min), float64(expected.Max))
+}
+
+// sides returns a range with only the ends that direction watches.
+func (c Case) sides(low, high float64) *Range {
+	switch c.Direction {
+	case Drop:
+		return &Range{Min: &low}
+	case Spike:
+		return &Range{Max: &high}
+	}
+	return &Range{&low, &high}
+}
+
+// limited brings a range within min and max.
+func (c Case) limited(r *Range) *Range {
 	hard := RangeOf(c.Range())
-	within := func(count int64) *float64 {
-		value := float64(count)
-		return new(min(max(value, *cmp.Or(hard.Min, &value)), *cmp.Or(hard.Max, new(float64(1<<63)))))
-	}
-	allowed := *hard
-	if expected.Lacking == 0 && c.Direction != Spike {
-		allowed.Min = within(expected.Min)
-	}
-	if expected.Lacking == 0 && c.Direction != Drop {
-		allowed.Max = within(expected.Max)
-	}
-	return &allowed
+	r = r.as(func(end float64) float64 {
+		return min(max(end, *cmp.Or(hard.Min, &end)), *cmp.Or(hard.Max, new(float64(1<<63))))
+	})
+	return &Range{cmp.Or(r.Min, hard.Min), cmp.Or(r.Max, hard.Max)}
 }
 
 // side says where a count lies beyond the range. It is empty within it.
-func (r *Range) side(count int64) Side {
+func (r *Range) side(count int64) Side { return r.sideOf(float64(count)) }
+
+func (r *Range) sideOf(value float64) Side {
 	switch {
-	case r.Min != nil && float64(count) < *r.Min:
+	case r.Min != nil && value < *r.Min:
 		return Short
-	case r.Max != nil && float64(count) > *r.Max:
+	case r.Max != nil && value > *r.Max:
 		return Oversized
 	}
 	return ""
@@ -120,9 +137,6 @@ func (r *Range) text() string {
 	}
 	return fmt.Sprintf("the range of %.0f to %.0f", *cmp.Or(r.Min, new(0.0)), *r.Max)
 }
-
-// Against words the range of a segment that has its own.
-func (s Segment) Against() string { return "against " + s.Allowed.text() + forReason(s.Reason) }
 
 func forReason(reason string) string {
 	if reason == "" {

@@ -33,29 +33,11 @@ func (c Case) wrongBefore(t time.Time) []Segment {
 	})
 }
 
-// tallies is the days or hours that have rows, oldest first.
-type tallies []measure.Tally
-
-func (t tallies) since(from time.Time) tallies {
-	i, _ := slices.BinarySearchFunc(t, from, func(one measure.Tally, from time.Time) int { return one.Start.Compare(from) })
-	return t[i:]
-}
-
-func (t tallies) rows(span calendar.Span) (sum int64) {
-	for _, one := range t.since(span.From) {
-		if !one.Start.Before(span.To) {
-			break
-		}
-		sum += one.Rows
-	}
-	return sum
-}
-
 // segmentJudge gives segments their ranges, oldest first.
 type segmentJudge struct {
 	Case
 	field   measure.Field
-	counted tallies // without excluded days
+	counted measure.Tallies // without excluded days
 	hours   *infer.Hours
 	levels  int // how many of the accepted levels hours has taken in
 }
@@ -66,15 +48,21 @@ func (c Case) newSegmentJudge(answer measure.Answer) *segmentJudge {
 	})}
 }
 
+func (j *segmentJudge) rows(span calendar.Span) int64 { return j.counted.Within(span).Total().Rows }
+
+func (j *segmentJudge) hasRowsSince(t time.Time) bool {
+	return len(j.counted.Within(calendar.Span{From: t})) > 0
+}
+
 // judge returns the segment that begins at start, with no Kind if it passes. One that lacks some days of history is not judged,
 // unless it breaks min or max, or the table has had no rows in that time or since.
 func (j *segmentJudge) judge(start time.Time) (s Segment, lacking int) {
 	s = j.Segment(start, 0, "")
-	s.Count = j.counted.rows(calendar.Span{From: s.At, To: s.To})
+	s.Count = j.rows(calendar.Span{From: s.At, To: s.To})
 	expected := j.expect(s)
 	if s.Allowed, s.Reason = j.allowed(expected), expected.Reason; expected.Lacking == 0 {
 		s.Baseline = &expected.Typical
-	} else if len(j.counted.since(start.AddDate(0, 0, -infer.HistoryDays))) == 0 {
+	} else if !j.hasRowsSince(start.AddDate(0, 0, -infer.HistoryDays)) {
 		s.Allowed.Min = new(1.0)
 	} else if j.counted[0].Start.After(start) && s.Count == 0 { // before the table began
 		return s, expected.Lacking
@@ -211,13 +199,13 @@ func judgeInferredSegments(c Case, facts Facts) Finding {
 // verdict judges the lookback as a whole, as if it were a window of days, so that lost rows and lost history mean the same for both.
 func (j *segmentJudge) verdict(found *Distribution, all []Segment, lacking int, facts Facts) Finding {
 	c, span, title := j.Case, segmentsQuery(j.Case).Span, j.Interval.Title()
-	f := Finding{Day: c.Day(), Count: new(j.counted.rows(span))}
+	f := Finding{Day: c.Day(), Count: new(j.rows(span))}
 	if n := len(all); n > 0 {
 		f.Baseline = all[n-1].Baseline
 	}
 	opening := c.fieldOpening("the last "+english.Plural(c.Lookback, title+" time segment")+" had ", Count, " rows")
 	switch since := span.From.AddDate(0, 0, -infer.HistoryDays); {
-	case len(j.counted.since(since)) == 0:
+	case !j.hasRowsSince(since):
 		f = c.judgeSilence(f, facts, opening, infer.HistoryDays)
 	case found.SegmentsFailed > 0:
 		newest := found.Segments[len(found.Segments)-1]
@@ -227,7 +215,7 @@ func (j *segmentJudge) verdict(found *Distribution, all []Segment, lacking int, 
 	case lacking > 0:
 		f.lacksHistory = true
 		f = f.saying(Skipped, opening.then(", and the check ", lackingText(lacking)), nil)
-		earlier := j.counted.rows(calendar.Span{From: since, To: span.From.AddDate(0, 0, -BurstDays)})
+		earlier := j.rows(calendar.Span{From: since, To: span.From.AddDate(0, 0, -BurstDays)})
 		f = c.judgeBurst(f, facts, opening, earlier, calendar.DayOf(span.From, c.Zone)-infer.MinHistory)
 	case found.SegmentsTotal == 0:
 		f = f.saying(Skipped, c.fieldOpening("there is no "+title+" time segment to judge"), nil)
@@ -238,7 +226,7 @@ func (j *segmentJudge) verdict(found *Distribution, all []Segment, lacking int, 
 	if stuck := c.Past.Stuck; stuck != nil && stuck.To.After(span.To) {
 		c.Past.Stuck = nil
 	} else if stuck != nil {
-		f.Count = new(j.counted.rows(calendar.Span{From: stuck.At, To: span.To}))
+		f.Count = new(j.rows(calendar.Span{From: stuck.At, To: span.To}))
 	}
 	window := *c.Settings
 	window.Window, c.Settings = 2*int(c.Interval.End(span.From, c.Zone).Sub(span.From).Hours()/infer.HoursInDay)+1, &window

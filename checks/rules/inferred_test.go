@@ -73,7 +73,7 @@ func (rows table) judge(check *checks.Check, clock string, past rules.Past, fiel
 			hours = append(hours, hour)
 		}
 	}
-	return c.Judge(rules.Facts{Answers: []measure.Answer{{Field: field, Segments: measure.RollUp(hours, query.Grain, c.Zone)}}})
+	return c.Judge(rules.Facts{Answers: []measure.Answer{{Field: field, Segments: measure.Tallies(hours).RollUp(query.Grain, c.Zone)}}})
 }
 
 func (rows table) at(t *testing.T, keys, clock string) rules.Finding {

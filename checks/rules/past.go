@@ -25,6 +25,7 @@ type Past struct {
 	Levels      []Level        // oldest first
 	AcceptedAt  time.Time      // when a person last accepted an anomaly
 	Loading     infer.Loading  // what runs of inferred freshness saw
+	Kept        Kept
 }
 
 // Stretch is the days from First through Last.
@@ -37,6 +38,7 @@ type Level struct {
 	Span    calendar.Span // from its first segment through its last; zero for whole days
 	// IsShared is set if only another check of the table failed on it. This one takes it where its own rows clearly show it.
 	IsShared bool
+	Groups   []measure.Group // that failed on it, if any did
 }
 
 func (l Level) span(zone *time.Location) calendar.Span {
@@ -75,16 +77,18 @@ func (c Case) judgesDatedDays() bool { return c.Rule.About == Days && c.Field !=
 
 // widen makes the queries of a rule that judges dated days serve the earlier days too.
 func (c Case) widen(needs Needs) Needs {
-	from := needs.Queries[0].Span.From
-	if wrong := c.wrong(); len(wrong) > 0 {
-		from = c.Rule.needs(c.on(wrong[0].Day())).Queries[0].Span.From
-		from = slices.MinFunc([]time.Time{from, needs.Queries[0].Span.From}, time.Time.Compare)
-	}
-	from = c.reachingPast(calendar.DayOf(from, c.Zone)).Start(c.Zone)
+	wrong := c.wrong()
 	for i := range needs.Queries {
 		query := &needs.Queries[i]
-		if query.Span.From = from; query.Judged != nil {
-			query.Judged = append(spansOf(c.wrong()), query.Judged...)
+		if query.Grain == "" {
+			continue
+		}
+		if len(wrong) > 0 {
+			query.Span = query.Span.Union(c.on(wrong[0].Day()).needs().Queries[i].Span)
+		}
+		if query.Judged != nil {
+			query.Span.From = c.reachingPast(calendar.DayOf(query.Span.From, c.Zone)).Start(c.Zone)
+			query.Judged = append(spansOf(wrong), query.Judged...)
 		}
 	}
 	return needs
@@ -110,12 +114,19 @@ func spansOf(segments []Segment) (spans []calendar.Span) {
 
 // judgeAgain returns the verdicts on the earlier days that were wrong.
 func (c Case) judgeAgain(present Finding, facts Facts) (again []Segment) {
-	// What only a costly question could excuse stays wrong.
-	facts.Ask = func(queries ...measure.Query) []measure.Answer { return make([]measure.Answer, len(queries)) }
+	ask, hasDays := facts.Ask, c.Field != "" && c.needs().Queries[0].Grain != ""
+	facts.Ask = askNothing
 	for _, was := range c.wrong() {
-		finding := present // Without a field, only the present can be judged.
+		finding, earlier := present, c.on(was.Day()) // Without a field, only the present can be judged.
+		if c.Field != "" && !hasDays {
+			// Each window costs a statement, so the later ones wait for the earliest to be repaired.
+			if len(again) > 0 && again[len(again)-1].Kind != "" {
+				break
+			}
+			facts.Answers = ask(earlier.needs().Queries...)
+		}
 		if c.Field != "" {
-			finding = c.Rule.judge(c.on(was.Day()), facts)
+			finding = earlier.judge(facts)
 		}
 		switch {
 		case finding.Status == Pass || c.Exclude.Has(was.Day()):
@@ -131,7 +142,7 @@ func (c Case) judgeAgain(present Finding, facts Facts) (again []Segment) {
 // remember corrects a verdict by what went before: no rows is a pass only where that was accepted, and
 // neither an outage that goes on nor a lost history ever becomes one by itself.
 func (c Case) remember(f Finding) Finding {
-	if f.Count == nil || f.FromStore || c.Rule.IsSwept && c.Exclude.Has(calendar.DayOf(c.Clock, c.Zone)) {
+	if f.Count == nil && !f.lacksHistory || f.FromStore || c.Rule.IsSwept && c.Exclude.Has(calendar.DayOf(c.Clock, c.Zone)) {
 		return f
 	}
 	var level Level
@@ -143,12 +154,13 @@ func (c Case) remember(f Finding) Finding {
 	isRelearning := f.Day >= level.First && f.Day <= level.Last+calendar.Day(infer.MinHistory+c.Window+BurstDays)
 	stuck := c.Past.Stuck
 	switch {
-	case f.Status == Fail && c.learns() && f.Baseline == nil && (isRelearning || level.IsEmpty && *f.Count == 0) && level.IsEmpty == (*f.Count == 0):
+	case len(f.FailingGroups()) > 0:
+	case f.Status == Fail && c.Rule.countsRows && c.learns() && f.Baseline == nil && (isRelearning || level.IsEmpty && *f.Count == 0) && level.IsEmpty == (*f.Count == 0):
 		f.Status, f.Message = Skipped, f.Message+", which was accepted"
 	case f.Status == Fail || f.Status == Tolerated:
 	case f.lacksHistory && c.Past.JudgedSince != 0 && f.Day >= c.Past.JudgedSince && !isRelearning:
 		f.Status, f.Message = Fail, f.Message+c.lostHistoryText()
-	case stuck == nil || f.Day < stuck.Day():
+	case !c.Rule.countsRows || stuck == nil || f.Day < stuck.Day():
 	case c.Rule.IsSwept && *f.Count <= stuck.Count:
 		f.Status, f.isCarried, f.Message = Fail, true, f.Message+"; but it has gained no rows since it failed on "+stuck.Start
 	case !c.Rule.IsSwept && *f.Count == 0 && stuck.Count == 0:

@@ -11,7 +11,7 @@ import (
 )
 
 // All lists the rules. Of those that share a name, a check has the first that applies to it.
-var All = []*Rule{TimeDistributionSize, VolumeByField, VolumeOfTable, WeekdayMedian, Freshness, Share}
+var All = []*Rule{TimeDistributionSize, VolumeByField, VolumeOfTable, WeekdayMedian, Freshness, Reconcile, Nulls, Share, Duplicates, Schema}
 
 // Rule is one way to judge a table.
 type Rule struct {
@@ -25,11 +25,15 @@ type Rule struct {
 	// IsSwept is set if the rule judges one count of the whole table for each UTC day, which the store keeps.
 	IsSwept bool
 
+	// countsRows is set if having no rows can fail, and hasPeers if inferred bounds hold a group against the others.
+	countsRows, hasPeers bool
+
 	applies  func(*Settings) bool   // nil for always
 	fit      func(*Settings, Entry) // fills in defaults, and holds the keys against each other
 	describe func(*Settings) string
 	day      func(Case) calendar.Day
 	needs    func(Case) Needs
+	align    func([]measure.Answer) []measure.Answer // if set, matches the groups of several answers
 	judge    func(Case, Facts) Finding
 }
 
@@ -39,6 +43,9 @@ func (r *Rule) String() string {
 	}
 	return r.Name
 }
+
+// CountsRows reports whether the rule judges how many rows came, or when, and not what is in them.
+func (r *Rule) CountsRows() bool { return r.countsRows }
 
 // Subject is what a rule's failures are about, and so what makes two of them the same.
 type Subject int
@@ -80,6 +87,8 @@ type Case struct {
 	// Replayed is the day that a backtest stands at the end of; nil in a run.
 	Replayed *calendar.Day
 	Past     Past
+
+	among int // how many groups there are, if the case is that of one
 }
 
 // Needs is what must be known in order to judge a case.
@@ -103,16 +112,24 @@ func (c Case) Day() calendar.Day { return c.Rule.day(c) }
 // Needs returns what Judge must be given.
 func (c Case) Needs() Needs {
 	if c.judgesDatedDays() {
-		return c.widen(c.Rule.needs(c))
+		return c.widen(c.needs())
 	}
-	return c.Rule.needs(c)
+	return c.needs()
+}
+
+func (c Case) needs() Needs {
+	if c.GroupBy == nil || c.Bounds != Inferred || !c.Rule.hasPeers {
+		return c.Rule.needs(c)
+	}
+	whole := c.Rule.needs(c.Whole()).Queries[0]
+	return needing(whole, c.peersQuery(whole))
 }
 
 // Judge gives the verdict. It is Fail, and never Warn, for what lies outside the bounds.
 func (c Case) Judge(facts Facts) Finding {
-	finding := c.Rule.judge(c, facts)
+	finding := c.judge(facts)
 	if plain := c; c.Rule.About == Days {
-		if plain.Past = (Past{}); c.Past.adjusts() && finding.Again == nil && finding.Message != c.Rule.judge(plain, facts).Message {
+		if plain.Past = (Past{Kept: c.Past.Kept, AcceptedAt: c.Past.AcceptedAt}); c.Rule.countsRows && c.Past.adjusts() && finding.Again == nil && finding.Message != plain.judge(facts).Message {
 			finding.Message += adjustedNote
 		}
 		if finding = c.remember(finding); !c.Rule.IsSwept {
@@ -138,7 +155,7 @@ func (c Case) span(f Finding) calendar.Span {
 
 // Query starts a query for the rows that pass the check's filter.
 func (c Case) Query() measure.Query {
-	query := measure.Query{Field: c.Field, Now: c.At, LateBy: c.LateBy}
+	query := measure.Query{Field: c.Field, Now: c.At, LateBy: c.LateBy, By: c.GroupBy}
 	if c.Filter != "" {
 		query.Filters = c.Filters()[:1]
 	}

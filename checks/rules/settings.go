@@ -39,6 +39,12 @@ type Settings struct {
 	Weeks        int
 	MaxAge       time.Duration
 	Condition    string
+	GroupBy      []string
+
+	Columns, Except, Key []string
+	Against              Against
+	Sum                  ColumnKey
+	MaxDifference        Number
 }
 
 // Inferred is the value of bounds that has them learned from history.
@@ -78,7 +84,12 @@ func (s *Settings) Filters() (filters []measure.Filter) {
 }
 
 // Describe says in a line what the check asks.
-func (s *Settings) Describe() string { return s.Rule.describe(s) }
+func (s *Settings) Describe() string {
+	if s.GroupBy != nil {
+		return s.Rule.describe(s) + ", for each " + s.groupsText()
+	}
+	return s.Rule.describe(s)
+}
 
 // Entry is a check as its config has it, through which a rule tells of mistakes.
 type Entry interface {
@@ -94,6 +105,7 @@ type Entry interface {
 func (s *Settings) Fit(entry Entry) {
 	s.Rule = All[slices.IndexFunc(All, func(r *Rule) bool { return r.Name == s.Rule.Name && (r.applies == nil || r.applies(s)) })]
 	s.Rule.fit(s, entry)
+	s.fitGroups(entry)
 }
 
 // Key describes a key of a check. The loader, the JSON Schema, the API and the form all follow from it.
@@ -183,7 +195,7 @@ func (s *Settings) Fitting(values []float64) string {
 		keys = append(keys, fmt.Sprintf("min: %.0f", math.Floor(low-math.Abs(low)/10)))
 	}
 	if s.Max != "" && high > *approximate(s.Max.Rat()) {
-		if high = math.Ceil(high + math.Abs(high)/10); s.Condition != "" {
+		if high = math.Ceil(high + math.Abs(high)/10); s.Rule == Share || s.Rule == Nulls {
 			high = min(high, 100)
 		}
 		keys = append(keys, fmt.Sprintf("max: %.0f", high))

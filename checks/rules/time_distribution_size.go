@@ -11,22 +11,14 @@ import (
 
 // TimeDistributionSize holds the rows of each segment against min and max, or against its own inferred range.
 var TimeDistributionSize = &Rule{
-	Name: "time_distribution_size", About: Segments,
+	Name: "time_distribution_size", About: Segments, countsRows: true, hasPeers: true,
 	Keys: []Key{
-		{
-			Name: "interval", Label: "Interval", About: "The length of a segment.",
-			Choices: []string{"hourly", "daily", "weekly", "monthly", "yearly"}, At: func(s *Settings) any { return (*string)(&s.Interval) },
-		},
-		minKey, maxKey, boundsKey, directionKey, sensitivityKey,
-		{
-			Name: "lookback", Label: "Lookback, in segments", Hint: "all", About: "Judge only this many of the last complete segments.",
-			Least: 1, Most: 100_000, At: func(s *Settings) any { return &s.Lookback },
-		},
+		intervalKey, minKey, maxKey, boundsKey, directionKey, sensitivityKey, lookbackKey,
 		{
 			Name: "include_empty", Label: "Judge empty segments", About: "Judge a segment that has no rows as 0. Needs lookback. Default: true.",
 			At: func(s *Settings) any { return &s.IncludeEmpty },
 		},
-		delayKey, lateByKey, excludeKey,
+		groupByKey, delayKey, lateByKey, excludeKey,
 	},
 	Required: [][]string{{"field"}, {"interval"}, {"min", "max", "bounds"}},
 	fit:      fitDistribution,
@@ -39,21 +31,36 @@ var TimeDistributionSize = &Rule{
 			return needing(historyQuery(c))
 		}
 		if wrong := c.wrongSegments(); len(wrong) > 0 {
-			return needing(segmentsQuery(c), againQuery(c, wrong))
+			return needing(c.byGroup(segmentsQuery(c), true), c.byGroup(againQuery(c, wrong), false))
 		}
-		return needing(segmentsQuery(c))
+		return needing(c.byGroup(segmentsQuery(c), true))
 	},
 	judge: judgeDistribution,
 }
 
+var (
+	intervalKey = Key{
+		Name: "interval", Label: "Interval", About: "The length of a segment.",
+		Choices: []string{"hourly", "daily", "weekly", "monthly", "yearly"}, At: func(s *Settings) any { return (*string)(&s.Interval) },
+	}
+	lookbackKey = Key{
+		Name: "lookback", Label: "Lookback, in segments", About: "Judge only this many of the last complete segments.",
+		Least: 1, Most: 100_000, At: func(s *Settings) any { return &s.Lookback },
+	}
+)
+
 var segmentsInACentury = map[calendar.Interval]int{calendar.Daily: 36_600, calendar.Weekly: 5300, calendar.Monthly: 1200, calendar.Yearly: 100}
+
+func (s *Settings) fitLookback(entry Entry) {
+	if most, limited := segmentsInACentury[s.Interval]; limited && s.Lookback > most {
+		entry.Fail("lookback", "lookback is past the limit of %d %s segments", most, s.Interval)
+	}
+}
 
 func fitDistribution(s *Settings, entry Entry) {
 	s.fitCounts(entry)
 	s.fitInferred(entry)
-	if most, limited := segmentsInACentury[s.Interval]; limited && s.Lookback > most {
-		entry.Fail("lookback", "lookback is past the limit of %d %s segments", most, s.Interval)
-	}
+	s.fitLookback(entry)
 	if entry.Has("lookback") {
 		return
 	}
@@ -185,4 +192,25 @@ func (c Case) DistributionWording() Wording {
 // NoSegmentWording is the message where there are no rows at all.
 func (c Case) NoSegmentWording(isOutside bool) Wording {
 	return c.fieldOpening("no " + c.Interval.Title() + " time segment has any rows, " + c.rangeText(isOutside, "0", ""))
+}
+
+// byGroup makes a query for segments with fixed bounds one for each group's.
+// It reads a little earlier, so that a group which stopped just before is known.
+func (c Case) byGroup(query measure.Query, leadsIn bool) measure.Query {
+	if c.GroupBy == nil {
+		return query
+	}
+	if query.Watched = c.watched(); len(query.Watched) > ListedGroups {
+		query.Watched, query.Outside = nil, nil
+	}
+	if query.WithEmpty {
+		query.Since = query.Span.From
+	}
+	if day := calendar.DayOf(query.Since.Add(-time.Second), c.Zone); query.WithEmpty && leadsIn {
+		if c.Interval == calendar.Hourly {
+			day = calendar.DayOf(query.Since, c.Zone) - 1
+		}
+		query.Span.From = c.Interval.FirstDay(c.Exclude.StepBack(day)).Start(c.Zone)
+	}
+	return query
 }

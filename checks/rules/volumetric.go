@@ -31,7 +31,7 @@ var (
 			Name: "tolerance", Label: "Tolerance, in days", Hint: "0", Most: 366, At: func(s *Settings) any { return &s.Tolerance },
 			About: "How many days in a row may lie outside the bounds before an anomaly is raised.",
 		},
-		delayKey, lateByKey, excludeKey,
+		groupByKey, delayKey, lateByKey, excludeKey,
 	}
 	volumeRequired = [][]string{{"comparison", "bounds"}, {"min", "max", "bounds"}}
 )
@@ -70,11 +70,11 @@ func (c Case) compare(day calendar.Day, current, previous int64, opening Wording
 	case AbsoluteChange:
 		value = whole(current - previous)
 		slots[Change], finding.Baseline = signedText(value, 0), &base
-		finding.Allowed.as(func(change float64) float64 { return base + change })
+		finding.Allowed = finding.Allowed.as(func(change float64) float64 { return base + change })
 	case PercentageChange:
 		value = percentFrom(whole(previous), value)
 		slots[Change], finding.Baseline = signedText(value, 3), &base
-		finding.Allowed.as(func(percent float64) float64 { return base + math.Abs(base)*percent/100 })
+		finding.Allowed = finding.Allowed.as(func(percent float64) float64 { return base + math.Abs(base)*percent/100 })
 	}
 	isOutside := bounds.Max != nil // From no rows to some is above any max.
 	if finding.Value = approximate(value); value != nil {

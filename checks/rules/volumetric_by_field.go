@@ -7,7 +7,7 @@ import (
 
 // VolumeByField judges the rows that are dated in a window of days, or their change from the window before.
 var VolumeByField = &Rule{
-	Name: "volumetric", Keys: volumeKeys, Required: volumeRequired, IsVolume: true,
+	Name: "volumetric", Keys: volumeKeys, Required: volumeRequired, IsVolume: true, countsRows: true, hasPeers: true,
 	applies:  func(s *Settings) bool { return s.Field != "" },
 	fit:      fitVolume,
 	describe: func(s *Settings) string { return s.describeVolume("Rows by " + s.Field) },
@@ -20,7 +20,13 @@ var VolumeByField = &Rule{
 		} else if c.isChange() {
 			end = oldest.Previous
 		}
-		return needing(c.baselineQuery(end-calendar.Day(c.Window)+1, c.Day()-calendar.Day(c.Window)+1))
+		first, judged := end-calendar.Day(c.Window)+1, c.Day()-calendar.Day(c.Window)+1
+		if c.GroupBy == nil {
+			return needing(c.baselineQuery(first, judged))
+		}
+		query := c.baselineQuery(first-rollDays, judged)
+		query.Since = first.Start(c.Zone)
+		return needing(query)
 	},
 	judge: judgeWindows,
 }

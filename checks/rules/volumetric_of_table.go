@@ -13,7 +13,7 @@ import (
 
 // VolumeOfTable judges a count of the whole table, or its change from a stored one.
 var VolumeOfTable = &Rule{
-	Name: "volumetric", Keys: volumeKeys, Required: volumeRequired, IsVolume: true, IsSwept: true,
+	Name: "volumetric", Keys: volumeKeys, Required: volumeRequired, IsVolume: true, IsSwept: true, countsRows: true,
 	fit: func(s *Settings, entry Entry) {
 		fitVolume(s, entry)
 		entry.Note("delay", "changes nothing without field: the whole table is counted as it stands")

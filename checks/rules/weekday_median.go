@@ -17,7 +17,7 @@ const MinBaselineDays = 2
 
 // WeekdayMedian holds a day's rows against the median of that weekday in the weeks before it.
 var WeekdayMedian = &Rule{
-	Name: "weekday_median",
+	Name: "weekday_median", countsRows: true,
 	Keys: []Key{
 		{
 			Name: "limit", Label: "Limit, in percent", Hint: "40", About: "The percent by which a day may differ from the median. Default: 40.",
@@ -27,7 +27,7 @@ var WeekdayMedian = &Rule{
 			Name: "weeks", Label: "Weeks", Hint: "4", About: "How many earlier weeks make the median. Default: 4.",
 			Least: 1, Most: 520, At: func(s *Settings) any { return &s.Weeks },
 		},
-		delayKey, lateByKey, excludeKey,
+		groupByKey, delayKey, lateByKey, excludeKey,
 	},
 	Required: [][]string{{"field"}},
 	fit: func(s *Settings, entry Entry) {
@@ -43,7 +43,9 @@ var WeekdayMedian = &Rule{
 	},
 	day: lastDayNotExcluded,
 	needs: func(c Case) Needs {
-		return needing(c.baselineQuery(min(c.Day()-calendar.Day(7*c.Weeks), c.WeekStart()), c.Day()))
+		query := c.baselineQuery(min(c.Day()-calendar.Day(7*c.Weeks), c.WeekStart()), c.Day())
+		query.Since = c.Day().Start(c.Zone)
+		return needing(query)
 	},
 	judge: judgeMedian,
 }
@@ -62,7 +64,9 @@ func judgeMedian(c Case, facts Facts) Finding {
 	day, rows := c.Day(), c.adjusted(c.rowsByDay(facts.Answers[0]))
 	finding := c.againstMedian(rows, day)
 	switch {
-	case finding.Status == Fail:
+	case c.among > 0 && (finding.Baseline == nil || *finding.Baseline == 0): // A group may be too rare to have a median.
+		finding.Status = Skipped
+	case finding.Status == Fail || c.among > 0:
 	case rows.total(day, int(day-c.WeekStart())+1) == 0:
 		return c.judgeSilence(finding, facts, c.DayOpening(), 6)
 	case finding.Baseline == nil:

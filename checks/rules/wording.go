@@ -22,6 +22,15 @@ const (
 	Baseline             // a whole number, or one that ends in .5
 	Change               // a signed whole number, or a signed Percent, or FromNone
 	Newest               // a date, or 2026-03-31 06:00:00 UTC
+
+	Figure       // a count, or a sum without trailing zeros
+	ColumnName   // as the table has it
+	SegmentStart // as Newest
+	SegmentsFailed
+	SegmentsTotal
+	GroupsFailed
+	GroupsTotal
+	GroupNames // the labels of the first few, and how many more there are
 )
 
 // FromNone is the Change from no rows to some, which has no percentage.
@@ -62,7 +71,12 @@ func (s *Settings) Suffix() string {
 	return " [filter: " + s.Filter + "]"
 }
 
-func (c Case) tableText() string { return "Table '" + c.Table + "' " }
+func (c Case) tableText() string {
+	if c.among > 0 {
+		return ""
+	}
+	return "Table '" + c.Table + "' "
+}
 
 // DayOpening begins a message about one day's rows.
 func (c Case) DayOpening() Wording { return Wording{c.tableText() + "has ", Count, " rows on ", Day} }

@@ -53,7 +53,7 @@ up to three slices of one or two columns, and the hours of the day. Nothing is s
 				q = q.On(*day.day)
 			}
 			if q.Field, q.By = *field, *by; len(q.By) == 0 {
-				q.By, q.Pick = q.Table.ExplainBy, true
+				q.By, q.Pick = q.Named(), true
 			}
 			r.Timeout = *timeout
 			reply := explain.Ask(ctx, r.Sources(), a.now(), q)[0]

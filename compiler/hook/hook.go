@@ -65,7 +65,7 @@ func omissionReason(check *checks.Check, needs rules.Needs) string {
 		return "it needs stored history: use rowcall run"
 	case check.Bounds == rules.Inferred:
 		return "its bounds are inferred from history: use rowcall run"
-	case verdicts[check.Rule] == nil:
+	case verdicts[check.Rule] == nil || check.GroupBy != nil:
 		return "its rule has no hook: use rowcall run"
 	case needs.Queries[0].Measure == measure.Modified:
 		return "SQL cannot see when a file was modified: use rowcall run"
@@ -84,16 +84,16 @@ type Host struct {
 
 // Compile writes the hook of one table's checks. Of the moment it takes an explicit time to judge,
 // and the year from which to list excluded days.
-func Compile(some []*checks.Check, relation *d.Relation, moment checks.Moment, host Host) (hook Hook, mistakes checks.Diagnostics) {
+func Compile(some []*checks.Check, relations compiler.Relations, moment checks.Moment, host Host) (hook Hook, mistakes checks.Diagnostics) {
 	at, now := host.Clock, host.Clock
 	if moment.IsExplicit() {
 		at, now = d.InstantAt(moment.At(some[0].Table.Zone)), d.Expr{}
 	}
-	probes, mistakes := compiler.BindAll(some, relation, moment, now)
+	probes, mistakes := compiler.BindAll(some, relations, moment, now)
 	if len(mistakes) > 0 {
 		return hook, mistakes
 	}
-	w := layout.NewWriter(relation)
+	w := layout.NewWriter(relations(some[0].Table))
 	var judges []*judge
 	for _, check := range some {
 		j := &judge{Case: check.Case(moment), check: check, w: w, clock: host.Clock, at: at, loaded: at}

@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"slices"
+
 	"github.com/rowcall/rowcall/checks/rules"
 	"github.com/rowcall/rowcall/compiler"
 	"github.com/rowcall/rowcall/compiler/layout"
@@ -15,7 +17,8 @@ func (j judge) share() verdict {
 	var end layout.Column
 	if j.Field == "" {
 		from = make([]string, 1)
-		from[0], counts = compiler.NewScan(j.w, j.probes).Totals(j.probes[0].Stem() + "_total")
+		step, byProbe := compiler.NewScan(j.w, j.probes).Totals(j.probes[0].Stem() + "_total")
+		from[0], counts = step, slices.Concat(byProbe...)
 	} else {
 		end = j.daysBack("days_back", rules.Case.Day)
 		for k, name := range []string{"all_rows", "meeting_rows"} {
@@ -31,6 +34,6 @@ func (j judge) share() verdict {
 		text: slots{
 			rules.Day: d.DateText.Of(daysBefore(today, end.Ref())), rules.Percent: percentText(meeting, all),
 			rules.Count: d.IntegerText.Of(meeting), rules.Baseline: d.IntegerText.Of(all),
-		}.fill(j.ShareWording(true)),
+		}.fill(j.ShareWording(j.PercentRange(true))),
 	}
 }

@@ -68,7 +68,7 @@ func (j judge) compared(current, previous d.Expr) d.Expr {
 // total judges the whole table's rows against fixed bounds.
 func (j judge) total() verdict {
 	step, counts := compiler.NewScan(j.w, j.probes).Totals(j.probes[0].Stem() + "_total")
-	count := wide(d.Coalesce.Of(counts[0].Ref(), d.Int(0)))
+	count := wide(d.Coalesce.Of(counts[0][0].Ref(), d.Int(0)))
 	return verdict{
 		from:   []string{step},
 		failed: d.All(j.notExcluded(j.localDate(j.clock), 1), compiler.Outside(count, d.Expr{}, j.Range())),

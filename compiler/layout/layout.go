@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -35,6 +36,22 @@ func (c Column) Ref() d.Expr { return d.Word(c.Name) }
 // Carried passes the column on in a later step.
 func (c Column) Carried() Column { return Column{Value: c.Ref()} }
 
+// Refs reads some columns in a later step.
+func Refs(columns []Column) (refs []d.Expr) {
+	for _, name := range Names(columns) {
+		refs = append(refs, d.Word(name))
+	}
+	return refs
+}
+
+// Carried passes some columns on in a later step.
+func Carried(columns []Column) (carried []Column) {
+	for _, ref := range Refs(columns) {
+		carried = append(carried, Column{Value: ref})
+	}
+	return carried
+}
+
 // Select starts a SELECT from the product of some steps. A WHERE or HAVING whose condition is zero is left out.
 func Select(columns []Column, from ...string) sq.SelectBuilder {
 	query := sq.Select().Column("?", columns)
@@ -47,6 +64,7 @@ func Select(columns []Column, from ...string) sq.SelectBuilder {
 // Writer lays out one statement.
 type Writer struct {
 	*d.Relation
+	read  []*d.Relation // its own first
 	steps []step
 	taken map[string]bool
 }
@@ -58,17 +76,29 @@ type step struct {
 
 // NewWriter starts a statement that reads a relation.
 func NewWriter(relation *d.Relation) *Writer {
-	// A step would hide a table of its name, and in ClickHouse an alias hides a column.
-	w := &Writer{Relation: relation, taken: map[string]bool{strings.ToLower(strings.Trim(relation.From, `"`)): true}}
-	for _, column := range relation.Columns {
-		w.taken[strings.ToLower(column.Name)] = true
-	}
-	if relation.IsQuery {
-		for _, word := range notInWords.Split(strings.ToLower(relation.From), -1) {
-			w.taken[word] = true
+	w := &Writer{Relation: relation, taken: map[string]bool{}}
+	w.Reading(relation)
+	return w
+}
+
+// Reading returns what stands in a FROM for a relation of the same source. Call it before naming anything.
+func (w *Writer) Reading(relation *d.Relation) string {
+	if !slices.Contains(w.read, relation) {
+		// A step would hide a table of its name, and in ClickHouse an alias hides a column.
+		w.read, w.taken[strings.ToLower(strings.Trim(relation.From, `"`))] = append(w.read, relation), true
+		for _, column := range relation.Columns {
+			w.taken[strings.ToLower(column.Name)] = true
+		}
+		if relation.IsQuery {
+			for _, word := range notInWords.Split(strings.ToLower(relation.From), -1) {
+				w.taken[word] = true
+			}
 		}
 	}
-	return w
+	if i := slices.Index(w.read, relation); i > 0 {
+		return fmt.Sprintf("<table %d>", i)
+	}
+	return Table
 }
 
 var notInWords = regexp.MustCompile(`\W+`)
@@ -137,7 +167,7 @@ func (w *Writer) write(query sq.Sqlizer) string {
 	for clause := range strings.SplitSeq(clauseStart.ReplaceAllString(skeleton, "\n$1 "), "\n") {
 		before, after, hasValue := strings.Cut(clause, "?")
 		if !hasValue {
-			lines = append(lines, strings.Replace(clause, Table, w.From, 1))
+			lines = append(lines, w.withTable(clause))
 			continue
 		}
 		if columns, isList := args[0].([]Column); isList {
@@ -148,6 +178,15 @@ func (w *Writer) write(query sq.Sqlizer) string {
 		args = args[1:]
 	}
 	return strings.Join(lines, d.LineBreak)
+}
+
+func (w *Writer) withTable(clause string) string {
+	for _, relation := range w.read {
+		if before, after, reads := strings.Cut(clause, w.Reading(relation)); reads {
+			return before + relation.From + after
+		}
+	}
+	return clause
 }
 
 func (w *Writer) selectList(columns []Column) string {
@@ -176,7 +215,10 @@ func Names(columns []Column) []string {
 // a tool which splits scripts would take for quotes or for a statement's end, are replaced.
 func Comment(text string) string {
 	return "-- " + strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) || strings.ContainsRune("'\"`;\\", r) {
+		if r == '\'' {
+			return '’'
+		}
+		if !unicode.IsPrint(r) || strings.ContainsRune("\"`;\\", r) {
 			return '_'
 		}
 		return r

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/rowcall/rowcall/checks"
@@ -160,7 +161,7 @@ func (p *replay) judge(check *checks.Check) (history History) {
 	if stored := last.Needs().StoredDays; err == nil && stored > 0 {
 		counts, err = p.Store.Counts(p.ctx, probe.Series(), p.days.To, int(p.days.To-p.days.From)+stored)
 	}
-	stored := check.History(counts)
+	stored, mayLead := check.History(counts), true
 	for day := p.days.From; day <= p.days.To && err == nil; day++ {
 		c, reason := p.caseOn(check, day)
 		finding := rules.Finding{Status: checks.Skipped, Message: reason}
@@ -169,10 +170,25 @@ func (p *replay) judge(check *checks.Check) (history History) {
 				return p.answer(p.end(day), compiler.Questions(check, queries...)...)
 			}
 			finding, err = fetch.Judge(c, ask(c.Needs().Queries...), stored, ask)
+			if mayLead = mayLead && finding.Status == checks.Fail && p.isBeforeFirstRow(check, finding, day); mayLead {
+				finding = rules.Finding{Status: checks.Skipped, Message: "The table had no rows yet on " + day.String()}
+			}
 		}
 		finding.Day = day
 		history.Results = append(history.Results, check.Result(finding))
 	}
 	history.Err = err
 	return history
+}
+
+// isBeforeFirstRow reports whether a failure on no rows lies before all that the table has.
+func (p *replay) isBeforeFirstRow(check *checks.Check, failure rules.Finding, day calendar.Day) bool {
+	hasRows := failure.Newest != nil || failure.Count != nil && *failure.Count != 0 ||
+		failure.Distribution != nil && slices.ContainsFunc(failure.Segments, func(s rules.Segment) bool { return s.Count != 0 })
+	if hasRows || check.Field == "" || !check.Rule.CountsRows() {
+		return false
+	}
+	all := compiler.Question{Query: measure.Query{Measure: measure.Records, Field: check.Field}}
+	before := p.answer(p.end(day), all)[0]
+	return before.Err == nil && before.Rows == 0 && p.answer(p.now.Clock, all)[0].Rows > 0
 }

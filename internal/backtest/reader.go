@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rowcall/rowcall/checks/calendar"
+	"github.com/rowcall/rowcall/checks/measure"
 	"github.com/rowcall/rowcall/compiler"
 	"github.com/rowcall/rowcall/runner/fetch"
 )
@@ -37,17 +38,27 @@ func until(end time.Time, questions []compiler.Question) []compiler.Question {
 // seriesOf returns the series that holds a question's answer, and a key that is the same for all that can share it.
 // A filter that uses now keeps other rows each day. Longer segments are made from days, as a past day may lie within one.
 func (r *reader) seriesOf(question compiler.Question) (string, compiler.Question) {
-	question.Outside, question.WithEmpty = nil, false
+	question.Outside, question.WithEmpty, question.Only = nil, false, nil
+	key := fmt.Sprint(question.Measure, question.Field, question.Query.By, question.IsOfOther, len(question.Filters))
 	if question.Field == "" {
 		question.Span = calendar.Span{}
+	} else if isWindow(question) {
+		key += fmt.Sprint(question.Span)
 	} else if question.Clock = (time.Time{}); question.Grain != calendar.Hourly {
 		question.Grain = calendar.Daily
 	}
-	key := fmt.Sprintf("%p %d %s %d", question.By, question.Measure, question.Grain, len(question.Filters))
-	if probe, err := r.table.Bind(question); err == nil && !probe.Condition.IsZero() {
-		key += r.table.Relation.Dialect.Render(probe.Condition)
+	key += fmt.Sprintf(" %p %s ", question.By, question.Grain)
+	if question.Filters != nil {
+		if probe, err := r.table.For(r.ctx, question).Bind(question); err == nil && !probe.Condition.IsZero() {
+			key += probe.Relation.Dialect.Render(probe.Condition)
+		}
 	}
 	return key, question
+}
+
+// isWindow reports whether a question's answer cannot be added up from days, so that it must be asked as it is.
+func isWindow(question compiler.Question) bool {
+	return question.Measure == measure.Duplicates && question.Grain == ""
 }
 
 // read fetches, in shared scans, the series of the questions that it has not read yet. It returns each one's series.
@@ -78,7 +89,9 @@ func (r *reader) read(questions []compiler.Question) []*series {
 func (r *reader) answer(end time.Time, questions ...compiler.Question) []fetch.Reply {
 	open := slices.Clone(questions)
 	for i := range open {
-		open[i].Span.To = time.Time{}
+		if !isWindow(open[i]) {
+			open[i].Span.To = time.Time{}
+		}
 	}
 	replies := make([]fetch.Reply, len(questions))
 	for i, s := range r.read(open) {

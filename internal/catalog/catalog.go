@@ -12,7 +12,6 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
-	"github.com/rowcall/rowcall/checks/measure"
 	"github.com/rowcall/rowcall/compiler"
 	"github.com/rowcall/rowcall/compiler/hook"
 	"github.com/rowcall/rowcall/compiler/layout"
@@ -31,39 +30,39 @@ type Options struct {
 	Offline bool
 }
 
-// Lookup describes the tables, by key. An error is a mistake in a source's settings or in the saved file;
+// Lookup describes the tables. An error is a mistake in a source's settings or in the saved file;
 // the tables that needed neither are described all the same.
-func Lookup(ctx context.Context, sources fetch.Sources, requests []fetch.Request, options Options) (map[string]warehouse.Described, error) {
+func Lookup(ctx context.Context, sources fetch.Sources, requests []fetch.Request, options Options) (map[*checks.Table]warehouse.Described, error) {
 	saved, err := load(sources.Config)
 	if err != nil {
 		return nil, err
 	}
-	found := make(map[string]warehouse.Described, len(requests))
+	found := make(map[*checks.Table]warehouse.Described, len(requests))
 	var live []fetch.Request
 	for _, request := range requests {
 		table := request.Table
 		if len(table.Columns) > 0 {
 			own, _ := warehouse.DialectOf(sources.Config.Sources[table.Source], sources.Env)
 			relation, err := declared(table, own, options)
-			found[table.Key] = warehouse.Described{Relation: relation, Err: err}
+			found[table] = warehouse.Described{Relation: relation, Err: err}
 		} else if relation := saved.relation(table); relation != nil {
-			found[table.Key] = warehouse.Described{Relation: relation}
+			found[table] = warehouse.Described{Relation: relation}
 		}
 		// A file needs no secret, and only reading it shows how it must be read.
-		if _, isKnown := found[table.Key]; !options.Offline && (!isKnown || table.File != "") {
+		if _, isKnown := found[table]; !options.Offline && (!isKnown || table.File != "") {
 			live = append(live, request)
 		}
 	}
 	tables, err := fetch.Describe(ctx, sources, live)
 	for _, table := range tables {
-		if _, isKnown := found[table.Key]; !isKnown || table.Err == nil {
-			found[table.Key] = warehouse.Described{Relation: table.Relation, Err: table.Err}
+		if _, isKnown := found[table.Table]; !isKnown || table.Err == nil {
+			found[table.Table] = warehouse.Described{Relation: table.Relation, Err: table.Err}
 		}
 	}
 	for _, request := range requests {
-		if relation := found[request.Table.Key].Relation; relation != nil && options.Dialect != nil && relation.Dialect != options.Dialect {
+		if relation := found[request.Table].Relation; relation != nil && options.Dialect != nil && relation.Dialect != options.Dialect {
 			relation, err := transposed(request.Table, relation, options.Dialect)
-			found[request.Table.Key] = warehouse.Described{Relation: relation, Err: err}
+			found[request.Table] = warehouse.Described{Relation: relation, Err: err}
 		}
 	}
 	return found, err
@@ -79,26 +78,38 @@ type Review struct {
 
 // Bound is one table's checks and its columns.
 type Bound struct {
-	Checks   []*checks.Check
-	relation *dialects.Relation
-	moment   checks.Moment
-	probes   []*compiler.Probe
+	Checks    []*checks.Check
+	relations compiler.Relations
+	moment    checks.Moment
+	probes    []*compiler.Probe
 }
 
 // Bind looks up the checks' tables and binds the checks to them. An explicit time to judge also
 // stands for the clock, so that the SQL is the same whenever it is compiled.
 func Bind(ctx context.Context, sources fetch.Sources, selected []*checks.Check, moment checks.Moment, options Options) Review {
-	found, err := Lookup(ctx, sources, fetch.Requests(selected, checks.Moment{Clock: moment.Clock}), options)
+	found, err := Lookup(ctx, sources, fetch.WithOthers(fetch.Requests(selected, checks.Moment{Clock: moment.Clock})), options)
 	review := Review{Mistakes: checks.MistakesIn(err)}
-	for _, some := range checks.ByTable(selected) {
-		table := some[0].Table
-		bound, err := Bound{Checks: some, relation: found[table.Key].Relation, moment: moment}, found[table.Key].Err
-		mistakes := checks.MistakesIn(err)
-		if bound.moment.Clock = moment.At(table.Zone); bound.relation != nil {
-			bound.probes, mistakes = compiler.BindAll(some, bound.relation, bound.moment, dialects.Expr{})
-			review.Tables = append(review.Tables, bound)
-		} else if err != nil && mistakes == nil {
+	relations := func(table *checks.Table) *dialects.Relation { return found[table].Relation }
+	isFound := func(table *checks.Table) bool {
+		err := found[table].Err
+		if mistakes := checks.MistakesIn(err); mistakes != nil {
+			review.Mistakes = append(review.Mistakes, mistakes...)
+		} else if err != nil {
 			review.Err = errors.Join(review.Err, fmt.Errorf("table %q: %w", table.Key, err))
+		}
+		return relations(table) != nil
+	}
+	for _, some := range checks.ByTable(selected) {
+		table, bound := some[0].Table, Bound{Checks: some, relations: relations, moment: moment}
+		var mistakes checks.Diagnostics
+		if bound.moment.Clock = moment.At(table.Zone); isFound(table) {
+			bound.probes, mistakes = compiler.BindAll(some, relations, bound.moment, dialects.Expr{})
+			review.Tables = append(review.Tables, bound)
+		}
+		for _, check := range some {
+			if check.Other != nil {
+				isFound(check.Other)
+			}
 		}
 		review.Mistakes = slices.Concat(review.Mistakes, mistakes, compiler.FilterSyntax(some))
 	}
@@ -115,7 +126,7 @@ func (b Bound) Statements() []compiler.Statement {
 func (b Bound) Script() string {
 	var parts []string
 	for _, probe := range b.probes {
-		if probe.By.Paused() != "" || probe.Measure == measure.Modified {
+		if probe.By.Paused() != "" || !probe.Measure.ReadsRows() {
 			parts = append(parts, layout.Comment(fmt.Sprintf("%s: %s reads no rows in this run", probe.Table.Key, probe.By.ID)))
 		}
 	}
@@ -141,5 +152,5 @@ func laterRuns(statement compiler.Statement) (comments string) {
 
 // Hook returns the table's hook, against a clock in SQL.
 func (b Bound) Hook(clock dialects.Expr) (hook.Hook, checks.Diagnostics) {
-	return hook.Compile(b.Checks, b.relation, b.moment, hook.Host{Clock: clock})
+	return hook.Compile(b.Checks, b.relations, b.moment, hook.Host{Clock: clock})
 }

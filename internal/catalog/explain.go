@@ -10,7 +10,7 @@ func (r Review) ExplainByMistakes() (mistakes checks.Diagnostics) {
 	for _, bound := range r.Tables {
 		table := bound.Checks[0].Table
 		for _, name := range table.ExplainBy {
-			if _, err := compiler.BindKey(bound.relation, name); err != nil {
+			if _, err := compiler.BindKey(bound.relations(table), name); err != nil {
 				mistakes = append(mistakes, table.Origin.Diagnose("explain_by", err.Error()))
 			}
 		}

@@ -99,6 +99,10 @@ func (w world) assertBacktest(t *testing.T, r *runner.Runner, rules ...string) {
 		want := verdict{status: "skipped"}
 		if end := w.startOf(d + 1); !s.excludes(d) {
 			want = w.judge(s, end.Add(s.delay), w.before(end))
+			if isDated := func(e event) bool { return !e.at.IsZero() }; !slices.ContainsFunc(w.before(end), isDated) &&
+				slices.ContainsFunc(w.before(w.now), isDated) && want.status == "fail" { // The table had not begun.
+				want = verdict{status: "skipped"}
+			}
 		}
 		assert.Equal(t, d.String(), result.Day.String())
 		assertVerdict(t, want, result, "backtest of "+d.String(), s)

@@ -22,6 +22,9 @@ import (
 func (e engine) assertHookAgrees(t *testing.T, r *runner.Runner, moment checks.Moment, results []checks.Result, leftOut ...string) {
 	t.Helper()
 	for _, table := range r.Config.Tables {
+		if table.Checks == nil {
+			continue
+		}
 		script := compileHook(t, r, table.Key, moment, d.InstantAt(moment.Clock))
 		if !strings.HasSuffix(script, ";\n") { // It has only comments.
 			for _, check := range table.Checks {

@@ -58,7 +58,9 @@ func sqlFiles(t *testing.T, c testCase) map[string]string {
 func (e engine) plan(t *testing.T, c testCase) (statements []string) {
 	r := e.offline(t, c)
 	for _, table := range r.Config.Tables {
-		statements = append(statements, compileRun(t, r, table.Key, c.moment(t))...)
+		if table.Checks != nil {
+			statements = append(statements, compileRun(t, r, table.Key, c.moment(t))...)
+		}
 	}
 	return statements
 }

@@ -62,7 +62,7 @@ func TestABacktestOfInferredFreshness(t *testing.T) {
 		assert.Equal(t, map[string]string{
 			"mondays":    "ssssssssssssssssssssspppppppff",
 			"monthly":    "ppppffffffffffffffffffffffffff",
-			"wednesdays": "ffsssssssssssssssssssssppppppp",
+			"wednesdays": "sssssssssssssssssssssssppppppp",
 		}, found)
 	})
 }

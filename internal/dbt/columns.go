@@ -64,9 +64,9 @@ func (p *Project) lookUpOffline(ctx context.Context, requests []fetch.Request, f
 	var mistakes checks.Diagnostics
 	for _, request := range requests {
 		if table := request.Table; len(table.Columns) > 0 {
-			mistakes = append(mistakes, checks.MistakesIn(declared[table.Key].Err)...)
-			found[table.Key] = described{relation: declared[table.Key].Relation, err: found[table.Key].err}
-		} else if relation := saved[table.Key].Relation; relation != nil && relation.Dialect == p.dialect {
+			mistakes = append(mistakes, checks.MistakesIn(declared[table].Err)...)
+			found[table.Key] = described{relation: declared[table].Relation, err: found[table.Key].err}
+		} else if relation := saved[table].Relation; relation != nil && relation.Dialect == p.dialect {
 			found[table.Key] = described{relation: relation, fromEngine: true}
 		}
 	}

@@ -136,7 +136,10 @@ func jinjaHook(l link, some []*checks.Check, columns described, moment checks.Mo
 		relation.From = final(marker, fmt.Sprint(l.node.Config.Engine))
 	}
 	tags := []string{marker, "{{ relation }}"} // each marker, and then the Jinja that takes its place
-	compiled, mistakes := hook.Compile(some, relation, moment, hook.Host{
+	relations := func(table *checks.Table) *dialects.Relation {
+		return map[*checks.Table]*dialects.Relation{some[0].Table: relation}[table]
+	}
+	compiled, mistakes := hook.Compile(some, relations, moment, hook.Host{
 		Clock: dialects.Now.Of(),
 		IsOn: func(check *checks.Check) dialects.Expr {
 			isOn := dialects.Word(rand.Text())

@@ -53,10 +53,10 @@ func (p *Project) readChecks() error {
 			mistakes = append(mistakes, p.addEntry(loader, n)...)
 		}
 	}
-	if len(mistakes) > 0 {
+	p.redirect(own)
+	if mistakes = append(mistakes, checks.MistakesIn(loader.Link(nil))...); len(mistakes) > 0 {
 		return mistakes.Sorted()
 	}
-	p.redirect(own)
 	return nil
 }
 

@@ -26,8 +26,11 @@ type Explanation struct {
 	Field  string       `json:"field"`
 	Filter string       `json:"filter,omitempty"` // the check's
 	Day    calendar.Day `json:"day"`              // the first
-	From   time.Time    `json:"from"`
-	To     time.Time    `json:"to"`
+	From   time.Time    `json:"from,omitzero"`    // zero for a whole table
+	To     time.Time    `json:"to,omitzero"`
+	// Other is the table that a reconcile's expectation is from, and Sum the column that it sums, if any.
+	Other string `json:"other,omitempty"`
+	Sum   string `json:"sum,omitempty"`
 	// Against has the first day of each earlier span that the expectation is made from.
 	Against []calendar.Day `json:"against"`
 	By      []string       `json:"by"`
@@ -55,7 +58,7 @@ func Ask(ctx context.Context, sources fetch.Sources, now time.Time, questions ..
 			k, requests, askers = len(requests), append(requests, fetch.Request{Table: q.Table}), append(askers, nil)
 		}
 		r := &requests[k]
-		r.Questions, r.Columns = append(r.Questions, compiler.Questions(q.Check, queries[i])...), append(r.Columns, q.By...)
+		r.Questions, r.Columns = append(r.Questions, compiler.Questions(q.Check, queries[i])...), slices.Concat(r.Columns, q.By, q.summed())
 		r.Survey, askers[k] = r.Survey || q.Pick, append(askers[k], i)
 	}
 	sources.Progress = nil
@@ -73,6 +76,9 @@ func Ask(ctx context.Context, sources fetch.Sources, now time.Time, questions ..
 				}
 				days := max(length(span).Round(24*time.Hour), 24*time.Hour)
 				key := fmt.Sprintf("%s %s %q %q %q", calendar.DayOf(span.From, table.Zone), days, queries[i].Field, queries[i].Filters, q.By)
+				if q.isReconcile() {
+					key += q.Check.ID
+				}
 				reply, isKnown := known[key]
 				if !isKnown {
 					reply.Explanation, reply.Err = q.explain(ctx, table, queries[i], span)
@@ -98,7 +104,10 @@ func (q Question) explain(ctx context.Context, table *fetch.Table, query measure
 	if !span.From.Before(query.Now) {
 		return e, mistake("%s has not begun", calendar.DayOf(span.From, table.Zone))
 	}
-	split := compiler.Split{}
+	split, other := compiler.Split{}, measure.Query{}
+	if q.isReconcile() {
+		query, other = q.Check.Case(checks.Moment{Clock: query.Now}).Sides(query)
+	}
 	if split.Probe, err = table.Bind(compiler.Question{Query: query, By: q.Check}); err != nil {
 		return e, err
 	}
@@ -108,29 +117,35 @@ func (q Question) explain(ctx context.Context, table *fetch.Table, query measure
 		}
 	}
 	first, last := daysOf(span, table.Zone)
-	if split.Spans = append([]calendar.Span{span}, q.earlier(span, query.Exclude)...); last-first <= 1 {
+	if split.Spans = []calendar.Span{span}; !q.isReconcile() {
+		split.Spans, split.ByHour = append(split.Spans, q.earlier(span, query.Exclude)...), first == last && !split.Time.IsDate
+	}
+	if last-first <= 1 {
 		split.Exclude = calendar.Exclusions{} // The choice of spans has seen to them.
 	}
-	split.ByHour = first == last && !split.Time.IsDate
 	if split.Keys, err = q.keys(ctx, table, split); err != nil {
 		return e, err
 	}
-	cells, err := count(ctx, table, &split)
+	var change cause.Change
+	if q.isReconcile() {
+		change, err = q.compareSides(ctx, table, &split, other)
+	} else {
+		change, err = q.comparePast(ctx, table, &split)
+	}
 	if err != nil {
 		return e, err
-	}
-	if q.interval != "" {
-		evenOut(cells, split.Spans)
-	}
-	change, hasPast := cause.Find(cells)
-	if !hasPast {
-		return e, mistake("the table %q has no earlier rows to compare %s with, in the %d like spans before it", table.Key, first, len(split.Spans)-1)
 	}
 	e = Explanation{Table: table.Key, Field: query.Field, Day: first, From: span.From.In(table.Zone), To: span.To.In(table.Zone), By: []string{}, Change: change}
 	if q.Check != nil {
 		e.Filter = q.Check.Filter
 	}
-	for _, i := range change.Used {
+	if q.isReconcile() {
+		e.Other, e.Sum, e.Used = q.Check.Against.Table, string(q.Check.Sum), nil
+	}
+	if query.Field == "" {
+		e.Day = calendar.DayOf(query.Now, table.Zone)
+	}
+	for _, i := range e.Used {
 		e.Against = append(e.Against, calendar.DayOf(split.Spans[i].From, table.Zone))
 	}
 	for _, key := range split.Keys {
@@ -143,6 +158,22 @@ func (q Question) explain(ctx context.Context, table *fetch.Table, query measure
 		e.Hours.Filter = split.HoursFilter(e.Hours.From, e.Hours.To)
 	}
 	return e, nil
+}
+
+func (q Question) comparePast(ctx context.Context, table *fetch.Table, split *compiler.Split) (cause.Change, error) {
+	cells, err := count(ctx, table, split)
+	if err != nil {
+		return cause.Change{}, err
+	}
+	if q.interval != "" {
+		evenOut(cells, split.Spans)
+	}
+	change, hasPast := cause.Find(cells)
+	if !hasPast {
+		err = mistake("the table %q has no earlier rows to compare %s with, in the %d like spans before it",
+			table.Key, calendar.DayOf(split.Spans[0].From, table.Zone), len(split.Spans)-1)
+	}
+	return change, err
 }
 
 // keys binds the columns that are named, and picks more if it may.

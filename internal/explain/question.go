@@ -34,6 +34,14 @@ func mistake(format string, args ...any) error {
 	return checks.Diagnostics{{Message: fmt.Sprintf(format, args...)}}
 }
 
+// Named returns the columns whose values the config lets be stored and sent: the check's groups, and the table's explain_by.
+func (q Question) Named() []string {
+	if q.Check == nil {
+		return q.Table.ExplainBy
+	}
+	return slices.Concat(q.Check.GroupBy, q.Table.ExplainBy)
+}
+
 // On returns the question about one day.
 func (q Question) On(day calendar.Day) Question {
 	q.spans, q.interval = []calendar.Span{calendar.Days(day, day, q.Table.Zone)}, ""
@@ -88,8 +96,11 @@ func ofFailure(check *checks.Check, wrong []rules.Segment, since time.Time, day 
 			next++
 		}
 		q.spans = []calendar.Span{window(day), window(next)}
-	case rules.TimeDistributionSize:
-		if len(wrong) == 0 {
+	case rules.TimeDistributionSize, rules.Reconcile:
+		if check.Field == "" {
+			q.spans = []calendar.Span{{}}
+			break
+		} else if len(wrong) == 0 {
 			return q, mistake("the check %q named no segment; name the day with --day", check.ID)
 		}
 		span := calendar.Span{From: wrong[0].At, To: wrong[0].To}
@@ -102,7 +113,7 @@ func ofFailure(check *checks.Check, wrong []rules.Segment, since time.Time, day 
 		}
 		q.spans = []calendar.Span{span}
 	default:
-		return q, mistake("the check %q has the rule %s, and only counts of rows and their freshness can be explained", check.ID, check.Rule)
+		return q, mistake("the check %q has the rule %s, and only counts of rows, their freshness and a reconcile can be explained", check.ID, check.Rule)
 	}
 	return q, nil
 }
@@ -114,7 +125,7 @@ func (q Question) query(now time.Time) (measure.Query, error) {
 		query.Filters, query.Exclude = q.Check.Case(checks.Moment{Clock: now}).Query().Filters, q.Check.Exclude
 		query.Field = cmp.Or(q.Field, q.Check.Field)
 	}
-	if query.Field != "" {
+	if query.Field != "" || q.isReconcile() {
 		return query, nil
 	}
 	var fields []string

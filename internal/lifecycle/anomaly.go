@@ -39,6 +39,10 @@ type Anomaly struct {
 	Allowed     *rules.Range `json:"allowed,omitempty"`
 	Segments    []Segment    `json:"segments,omitempty"` // its days or segments, oldest first
 	cause.Found              // when it was raised
+	// The rest of the latest failure.
+	*rules.Grouping
+	Columns       []rules.ColumnFinding `json:"columns,omitempty"`
+	ColumnChanges []rules.ColumnChange  `json:"column_changes,omitempty"`
 
 	Seen           int       `json:"seen"` // how many results point to it
 	RaisedAt       time.Time `json:"raised_at"`
@@ -66,6 +70,19 @@ type Entry struct {
 // Open reports whether the anomaly is active or acknowledged.
 func (a *Anomaly) Open() bool {
 	return a.Status == checks.AnomalyActive || a.Status == checks.AnomalyAcknowledged
+}
+
+// FailingGroups returns Groups, or nil for a check without group_by.
+func (a *Anomaly) FailingGroups() []rules.GroupFinding {
+	return rules.Finding{Grouping: a.Grouping}.FailingGroups()
+}
+
+// Parts returns a finding with the anomaly's failing groups and columns, unless its segments name those.
+func (a *Anomaly) Parts() rules.Finding {
+	if about(a.Rule) == rules.Segments {
+		return rules.Finding{}
+	}
+	return rules.Finding{Grouping: a.Grouping, Columns: a.Columns}
 }
 
 // ByIncident groups anomalies: the ongoing incidents first, and otherwise in the order given.
@@ -157,6 +174,7 @@ func (a *Tracked) see(r *checks.Result, now time.Time, fromHook bool) {
 	}
 	a.Ongoing, a.Severity, a.Tags, a.Definition, a.FromDBT = true, r.Severity, r.Tags, r.Definition, r.FromDBT
 	a.Message, a.Value, a.Count, a.Before, a.Baseline, a.Allowed = r.Message, r.Value, r.Count, r.Before, r.Baseline, r.Allowed
+	a.Grouping, a.Columns, a.ColumnChanges = r.Grouping, r.Columns, r.Changes
 	if len(a.Segments) == 0 || about(a.Rule) == rules.Days {
 		a.stretch(spanOf(r), r.Day)
 	}

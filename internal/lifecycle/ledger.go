@@ -104,33 +104,33 @@ func (l *Ledger) failing(r *checks.Result) []rules.Segment {
 	return failing
 }
 
-// verdictsOf returns, by their start, the days or segments that a result names. One with no Kind is whole.
-func verdictsOf(r *checks.Result, failing []rules.Segment) map[string]rules.Segment {
-	verdicts := map[string]rules.Segment{}
+// verdictsOf returns, by their key, the days or segments that a result names. One with no Kind is whole.
+func verdictsOf(r *checks.Result, failing []rules.Segment) map[rules.SegmentKey]rules.Segment {
+	verdicts := map[rules.SegmentKey]rules.Segment{}
 	for _, s := range slices.Concat(r.Again, failing) {
-		verdicts[s.Start] = s
+		verdicts[s.Key()] = s
 	}
 	if about(r.Rule) == rules.Days && r.Status == checks.Pass {
-		verdicts[r.Day.String()] = rules.Segment{}
+		verdicts[rules.SegmentKey{Start: r.Day.String()}] = rules.Segment{}
 	}
 	return verdicts
 }
 
 // review notes which of an anomaly's days or segments a result shows to be repaired, or still wrong.
-func (l *Ledger) review(a *Tracked, r *checks.Result, verdicts map[string]rules.Segment) {
+func (l *Ledger) review(a *Tracked, r *checks.Result, verdicts map[rules.SegmentKey]rules.Segment) {
 	sawAll := r.Distribution != nil && r.SegmentsTotal > 0 && r.Status != checks.Skipped
 	for i, was := range a.Segments {
 		s := &a.Segments[i]
-		switch now, isNamed := verdicts[was.Start]; {
+		switch now, isNamed := verdicts[was.key()]; {
 		case now.Kind != "" && a.Open():
-			s.Count, s.Kind, s.Before, s.Value, s.Repaired = now.Count, now.Kind, now.Before, now.Value, false
-			s.Allowed, s.Baseline, s.Reason = now.Allowed, now.Baseline, now.Reason
+			*s = newSegment(now)
+			s.At, s.To = was.At, was.To
 		case now.Kind != "":
 		case isNamed && r.FromStore && r.Count != nil && *r.Count != was.Count: // A day's first count says nothing of a later one.
 		case isNamed || sawAll && r.Judged.Contains(was.At):
 			s.Repaired = true
 		}
-		if s.Count != was.Count || s.Kind != was.Kind || s.Repaired != was.Repaired {
+		if s.Count != was.Count || s.Kind != was.Kind || s.Repaired != was.Repaired || len(s.Groups) != len(was.Groups) {
 			l.Changed[a.ID] = a
 		}
 	}

@@ -1,12 +1,14 @@
 package lifecycle
 
 import (
+	"reflect"
 	"slices"
 	"time"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
 	"github.com/rowcall/rowcall/checks/infer"
+	"github.com/rowcall/rowcall/checks/measure"
 	"github.com/rowcall/rowcall/checks/rules"
 )
 
@@ -19,11 +21,12 @@ type Memory struct {
 	JudgedSince calendar.Day   `json:"judged_since,omitzero"` // as in rules.Past, under that definition
 	Muted       []calendar.Day `json:"muted,omitempty"`
 	Loading     infer.Loading  `json:"loading,omitzero"` // under that definition too
+	Kept        rules.Kept     `json:"kept,omitzero"`
 }
 
 // IsMemorable reports whether a result may change a Memory.
 func IsMemorable(r *checks.Result) bool {
-	return r.HasHistory || mutedDays(r) != nil
+	return r.HasHistory || r.Kept != nil || mutedDays(r) != nil
 }
 
 // mutedDays returns the days that a muted failure keeps out of baselines. Of segments, only inferred ones have a baseline.
@@ -50,6 +53,9 @@ func (m *Memory) Note(r *checks.Result) (changed bool) {
 	if r.Loading != nil {
 		m.Loading, changed = *r.Loading, true
 	}
+	if r.Kept != nil && r.Kept.Day >= m.Kept.Day && !reflect.DeepEqual(*r.Kept, m.Kept) {
+		m.Kept, changed = *r.Kept, true
+	}
 	for _, day := range mutedDays(r) {
 		if i, isKnown := slices.BinarySearch(m.Muted, day); !isKnown {
 			m.Muted, changed = slices.Insert(m.Muted, i, day), true
@@ -61,7 +67,7 @@ func (m *Memory) Note(r *checks.Result) (changed bool) {
 
 // Past returns what a check's anomalies on a relation, and the memory of it, mean for its next verdict.
 func (l *Ledger) Past(check *checks.Check, relation string, memory Memory) rules.Past {
-	past := rules.Past{Muted: memory.Muted}
+	past := rules.Past{Muted: memory.Muted, Kept: memory.Kept}
 	if memory.JudgedSince != 0 && memory.Definition == check.Definition() {
 		past.JudgedSince, past.Loading = memory.JudgedSince, memory.Loading
 	}
@@ -74,14 +80,14 @@ func (l *Ledger) Past(check *checks.Check, relation string, memory Memory) rules
 		if len(a.Segments) == 0 {
 			continue
 		}
-		last := a.Segments[len(a.Segments)-1].failing()
-		days := rules.Stretch{First: a.Segments[0].failing().Day(), Last: a.LastDay}
+		last := a.Segments[len(a.Segments)-1].Failing()
+		days := rules.Stretch{First: a.Segments[0].Failing().Day(), Last: a.LastDay}
 		if check.Rule.About == rules.Segments {
 			days.Last = last.LastDay()
 		}
 		switch {
 		case a.IsLevel:
-			past.Levels = append(past.Levels, rules.Level{Stretch: days, IsEmpty: last.Count == 0, Span: calendar.Span{From: a.Segments[0].At, To: last.To}})
+			past.Levels = append(past.Levels, rules.Level{Stretch: days, IsEmpty: last.Count == 0, Span: calendar.Span{From: a.Segments[0].At, To: last.To}, Groups: a.groups()})
 		case a.Status == checks.AnomalyAccepted:
 			past.Settled = append(past.Settled, days)
 		case a.Before != nil && calendar.DayOf(a.PassedAt, time.UTC) > days.First: // A repair within the day leaves no trace.
@@ -122,9 +128,9 @@ func (l *Ledger) sharedLevels(check *checks.Check, relation string) (levels []ru
 			continue
 		}
 		other := check.Table.Checks[i]
-		if other.Rule.About == rules.Days || other.Interval == calendar.Daily {
+		if other.Rule.CountsRows() && a.groups() == nil && (other.Rule.About == rules.Days || other.Interval == calendar.Daily) {
 			shift := lag(check) - lag(other)
-			days := rules.Stretch{First: a.Segments[0].failing().Day() + shift, Last: a.Segments[len(a.Segments)-1].failing().Day() + shift}
+			days := rules.Stretch{First: a.Segments[0].Failing().Day() + shift, Last: a.Segments[len(a.Segments)-1].Failing().Day() + shift}
 			seen[a.Incident], levels = true, append(levels, rules.Level{Stretch: days, IsShared: true})
 		}
 	}
@@ -134,8 +140,22 @@ func (l *Ledger) sharedLevels(check *checks.Check, relation string) (levels []ru
 func (a *Tracked) wrong() (segments []rules.Segment) {
 	for _, s := range a.Segments {
 		if !s.Repaired {
-			segments = append(segments, s.failing())
+			segments = append(segments, s.Failing())
 		}
 	}
 	return segments
+}
+
+// groups returns those that failed on any of the anomaly's days or segments.
+func (a *Tracked) groups() (groups []measure.Group) {
+	for _, s := range a.Segments {
+		if s.Group != "" {
+			groups = append(groups, s.Group)
+		}
+		for _, g := range s.Groups {
+			groups = append(groups, g.Group)
+		}
+	}
+	slices.Sort(groups)
+	return slices.Compact(groups)
 }

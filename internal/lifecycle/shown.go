@@ -16,7 +16,13 @@ import (
 func Version(incident []Anomaly) string {
 	var text []byte
 	for _, a := range slices.SortedFunc(slices.Values(incident), func(a, b Anomaly) int { return cmp.Compare(a.ID, b.ID) }) {
-		text = fmt.Appendln(text, a.ID, a.Status, a.Ongoing, len(a.Changes), len(a.Segments))
+		text = fmt.Appendln(text, a.ID, a.Status, a.Ongoing, len(a.Changes), len(a.Segments), a.ColumnChanges)
+		for _, g := range a.FailingGroups() {
+			text = append(text, g.Group...)
+		}
+		for _, c := range a.Columns {
+			text = append(text, c.Column...)
+		}
 	}
 	return fmt.Sprintf("%.8x", sha256.Sum256(text))
 }
@@ -44,7 +50,7 @@ func (a *Anomaly) WrongDays(first, last calendar.Day) (days []calendar.Day) {
 		add(a.Day, a.LastDay)
 	}
 	for _, s := range a.Segments {
-		if segment := s.failing(); about(a.Rule) == rules.Segments {
+		if segment := s.Failing(); about(a.Rule) == rules.Segments {
 			add(segment.Day(), segment.LastDay())
 		} else {
 			add(segment.Day(), segment.Day())

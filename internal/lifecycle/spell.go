@@ -60,6 +60,10 @@ func (a *Tracked) coversWhole(r *checks.Result) bool {
 		return len(a.Segments) == 0 && r.Day == a.LastDay
 	case a.Open():
 		return true
+	case r.Changes != nil:
+		return coversAll(a.ColumnChanges, r.Changes, func(was, is rules.ColumnChange) bool { return was == is || !is.IsBreaking() })
+	case !coversGroups(a.FailingGroups(), r.FailingGroups()):
+		return false
 	case a.Value == nil || r.Value == nil:
 		return r.Day <= a.LastDay+1 && a.Message == r.Message
 	}
@@ -68,23 +72,23 @@ func (a *Tracked) coversWhole(r *checks.Result) bool {
 
 // share returns the owner of each failing day or segment. Those that follow on from no spell begin one together.
 func (l *Ledger) share(known []*Tracked, r *checks.Result, failing []rules.Segment) (owners []*Tracked) {
-	holders := map[string]*Tracked{}
-	byStart := map[string]rules.Segment{}
+	holders := map[rules.SegmentKey]*Tracked{}
+	byKey := map[rules.SegmentKey]rules.Segment{}
 	for _, s := range failing {
-		byStart[s.Start] = s
+		byKey[s.Key()] = s
 	}
 	for _, a := range known {
 		for _, s := range a.Segments {
-			now, fails := byStart[s.Start]
+			now, fails := byKey[s.key()]
 			isRepeat := a.Open() || s.covers(now) || !a.isLive()
-			if holder := holders[s.Start]; fails && isRepeat && (holder == nil || a.Open() || !holder.Open()) {
-				holders[s.Start] = a
+			if holder := holders[s.key()]; fails && isRepeat && (holder == nil || a.Open() || !holder.Open()) {
+				holders[s.key()] = a
 			}
 		}
 	}
 	var fresh *Tracked
 	for _, s := range failing {
-		owner := holders[s.Start]
+		owner := holders[s.Key()]
 		if owner == nil {
 			if owner = follows(known, r, s); owner == nil {
 				if fresh == nil {
@@ -118,7 +122,9 @@ func (a *Tracked) add(failing rules.Segment, day calendar.Day) {
 		a.Until, a.IsUndated = time.Time{}, false
 	}
 	s := newSegment(failing)
-	i, _ := slices.BinarySearchFunc(a.Segments, s, func(x, y Segment) int { return cmp.Or(x.To.Compare(y.To), cmp.Compare(x.Start, y.Start)) })
+	i, _ := slices.BinarySearchFunc(a.Segments, s, func(x, y Segment) int {
+		return cmp.Or(x.To.Compare(y.To), cmp.Compare(x.Start, y.Start), cmp.Compare(x.Group, y.Group))
+	})
 	a.Segments = slices.Insert(a.Segments, i, s)
 	a.stretch(calendar.Span{From: s.At, To: s.To}, day)
 }

@@ -18,6 +18,7 @@ import (
 const (
 	maxName    = 100
 	maxMessage = 2000
+	maxParts   = 5 // of the failing groups or columns
 )
 
 // events are in the order in which a digest lists them, with their words for one and for several.
@@ -125,9 +126,18 @@ func details(a *store.Alert) string {
 		say(true, "Was: %s", clip(a.Message, maxMessage))
 		return strings.Join(lines, "\n")
 	}
-	say(a.Count != nil && a.Segments == nil, "%s: %s", a.Day, cameAndExpected(a))
+	rule := rules.Named(a.Rule)
+	say(a.Count != nil && a.Segments == nil && rule != nil && rule.CountsRows(), "%s: %s", a.Day, cameAndExpected(a))
 	for _, s := range a.Segments {
-		say(true, "• %s: %s rows (%s), against %s expected", s.Start, english.Count(s.Count), s.Kind, expected(cmp.Or(s.Allowed, a.Allowed), cmp.Or(s.Baseline, a.Baseline), 0))
+		against := s.Against()
+		if allowed := cmp.Or(s.Allowed, a.Allowed); allowed != nil {
+			against = "against " + expected(allowed, cmp.Or(s.Baseline, a.Baseline), 0) + " expected"
+		}
+		say(s.Sum == "", "• %s: %s rows (%s), %s", clip(s.Label(), 3*maxName), english.Count(s.Count), s.Kind, against)
+		say(s.Sum != "", "• %s: %s", clip(s.Label(), 3*maxName), against)
+	}
+	for _, line := range (rules.Finding{Grouping: a.Grouping, Columns: a.Columns}).Parts(maxParts) {
+		say(a.Segments == nil, "• %s", clip(line, 4*maxName))
 	}
 	say(a.SegmentsFailed > len(a.Segments), "• and %d more", a.SegmentsFailed-len(a.Segments))
 	for _, line := range a.Lines() {

@@ -31,7 +31,7 @@ func (h history) newest() time.Time { return h.segments[len(h.segments)-1].Start
 
 // hasStopped reports whether the present silence is far longer than any recent one.
 func (h history) hasStopped() bool {
-	longest, days := stoppedAfter, measure.RollUp(h.segments, calendar.Daily, h.table.Zone)
+	longest, days := stoppedAfter, measure.Tallies(h.segments).RollUp(calendar.Daily, h.table.Zone)
 	for i := max(1, len(days)-pace[calendar.Daily].studied); i < len(days); i++ {
 		longest = max(longest, days[i].Start.Sub(days[i-1].Start))
 	}
@@ -42,7 +42,7 @@ func (h history) hasStopped() bool {
 // segment, which may be partial.
 func (h history) complete(interval calendar.Interval) []measure.Tally {
 	zone := h.table.Zone
-	filled, rows := measure.RollUp(h.segments, interval, zone), map[int64]int64{}
+	filled, rows := measure.Tallies(h.segments).RollUp(interval, zone), map[int64]int64{}
 	for _, segment := range filled {
 		rows[segment.Start.Unix()] = segment.Rows
 	}

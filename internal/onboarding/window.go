@@ -14,7 +14,7 @@ const windowsTried = 7
 // longerWindow says that the table needs one, if inferred bounds mostly cannot tell half a day's load from a slow day.
 func (h history) longerWindow() (remark string) {
 	zone := h.table.Zone
-	last, days := min(calendar.DayOf(h.now, zone)-1, calendar.DayOf(h.newest(), zone)), measure.RollUp(h.segments, calendar.Daily, zone)
+	last, days := min(calendar.DayOf(h.now, zone)-1, calendar.DayOf(h.newest(), zone)), measure.Tallies(h.segments).RollUp(calendar.Daily, zone)
 	rows := map[calendar.Day]int64{}
 	for _, day := range days {
 		rows[calendar.DayOf(day.Start, zone)] = day.Rows

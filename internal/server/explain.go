@@ -20,11 +20,11 @@ func (s *Server) explainAnomaly(r *request) error {
 	if err != nil {
 		return err
 	}
-	named := q.Table.ExplainBy
+	named := q.Named()
 	if q.By = r.URL.Query()["by"]; q.By == nil {
 		q.By = named
 	} else if slices.ContainsFunc(q.By, func(column string) bool { return !slices.Contains(named, column) }) {
-		if err := r.need(store.Author, q.Table, "explaining by a column that is not under explain_by"); err != nil {
+		if err := r.need(store.Author, q.Table, "explaining by a column that is not under explain_by or group_by"); err != nil {
 			return err
 		}
 	}

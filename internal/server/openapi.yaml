@@ -335,7 +335,7 @@ components:
     Time: {type: string, format: date-time}
     Day: {type: string, format: date}
     NextOffset: {type: integer, nullable: true, description: The offset of the next page. Null on the last.}
-    Rule: {type: string, enum: [time_distribution_size, volumetric, weekday_median, freshness, share]}
+    Rule: {type: string, enum: [time_distribution_size, volumetric, weekday_median, freshness, reconcile, nulls, share, duplicates, schema]}
     Severity: {type: string, enum: [error, warn]}
     CheckStatus: {type: string, enum: [active, draft, archived]}
     ResultStatus: {type: string, enum: [pass, fail, warn, tolerated, muted, skipped, error]}
@@ -383,11 +383,15 @@ components:
           description: The rule's own keys, as in a config.
           additionalProperties: false
           properties:
+            against: {type: string, nullable: true, description: "The other table's key, or a mapping with table, and its own field, filter and sum where they differ."}
             interval: {type: string, nullable: true, description: "The length of a segment."}
             comparison: {type: string, nullable: true, description: "What is held against min and max."}
-            condition: {type: string, nullable: true, description: "A filter. The percent of rows for which it is true is judged."}
             window: {type: integer, nullable: true, description: "How many days are judged together. Default: 1."}
+            condition: {type: string, nullable: true, description: "A filter. The percent of rows for which it is true is judged."}
             min: {type: number, nullable: true, description: "The lowest value that passes."}
+            columns: {type: array, nullable: true, items: {type: string}, description: "The columns whose NULLs are judged. Default: all, new ones too."}
+            except: {type: array, nullable: true, items: {type: string}, description: "Columns to leave out of all."}
+            key: {type: array, nullable: true, items: {type: string}, description: "The columns that together tell one row from another."}
             max: {type: number, nullable: true, description: "The highest value that passes."}
             max_age: {type: string, nullable: true, description: "How old the newest value may be, such as 26h."}
             bounds: {type: string, nullable: true, description: "Set to inferred to learn the range from history, in place of comparison. min and max are then hard limits."}
@@ -398,6 +402,9 @@ components:
             tolerance: {type: integer, nullable: true, description: "How many days in a row may lie outside the bounds before an anomaly is raised."}
             limit: {type: number, nullable: true, description: "The percent by which a day may differ from the median. Default: 40."}
             weeks: {type: integer, nullable: true, description: "How many earlier weeks make the median. Default: 4."}
+            sum: {type: string, nullable: true, description: "The column whose exact sums are compared, in place of rows."}
+            max_difference: {type: number, nullable: true, description: "How far this side may be from the other, in percent of that. Default: 0."}
+            group_by: {type: array, nullable: true, items: {type: string}, description: "Up to three columns. The rows that have the same values in them are judged apart. Needs field."}
             delay: {type: string, nullable: true, description: "The time that a load needs after a period ends, such as 3h."}
             late_by: {type: string, nullable: true, description: "How long after their own time rows keep arriving, such as 48h. Default: the table's."}
             exclude: {type: array, nullable: true, items: {type: string}, description: "Days to leave out, beside the table's: weekdays, 2026-12-25, 12-25, 2026-12-24..2027-01-02, month_start, month_end and holidays."}

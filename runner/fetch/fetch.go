@@ -3,7 +3,6 @@
 package fetch
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -49,12 +48,29 @@ func Requests(selected []*checks.Check, moment checks.Moment) (requests []Reques
 	return requests
 }
 
+// WithOthers adds a request for each table that the questions are held against.
+func WithOthers(requests []Request) []Request {
+	for _, request := range requests {
+		for _, question := range request.Questions {
+			if other := question.Target(request.Table); other != request.Table {
+				requests = append(requests, Request{Table: other, Questions: []compiler.Question{question}})
+			}
+		}
+	}
+	return requests
+}
+
 func (r Request) lookup() warehouse.Lookup {
 	use := warehouse.Use{Columns: slices.Clone(r.Columns), Survey: r.Survey, Presume: r.Presume}
 	for _, question := range r.Questions {
+		if question.Target(r.Table) != r.Table {
+			continue
+		}
+		use.Columns = slices.Concat(use.Columns, question.Query.By, question.Columns)
+		use.Survey = use.Survey || question.Measure == measure.Catalog
 		if question.Field != "" {
 			use.Times = append(use.Times, question.Field)
-		} else if question.Measure != measure.Modified {
+		} else if question.Measure.ReadsRows() {
 			use.CountsUndated = true
 		}
 		for _, filter := range question.Filters {
@@ -68,21 +84,17 @@ func (r Request) lookup() warehouse.Lookup {
 // concurrent, within each source's limit. An error means that a source's settings are wrong and nothing was visited.
 func Each[T any](ctx context.Context, s Sources, requests []Request, visit func(i int, table *Table) T) ([]T, error) {
 	bySource := map[string][]int{}
-	warehouses := map[string]*warehouse.Warehouse{}
+	warehouses, all := map[string]*warehouse.Warehouse{}, &opened{Sources: s, byName: map[string]*warehouse.Warehouse{}}
+	defer all.close()
 	var mistakes checks.Diagnostics
 	for i, request := range requests {
 		name := request.Table.Source
 		if bySource[name] = append(bySource[name], i); len(bySource[name]) > 1 {
 			continue
 		}
-		source := s.Config.Sources[name]
-		opened, err := warehouse.Open(source, warehouse.Options{Dir: s.Config.Dir, Env: s.Env, Timeout: s.Timeout})
-		if err != nil {
-			mistakes = append(mistakes, cmp.Or(source, &checks.Source{}).Origin.Diagnose("url", err.Error()))
-			continue
-		}
-		defer opened.Close()
-		warehouses[name] = opened
+		var err error
+		warehouses[name], err = all.open(name)
+		mistakes = append(mistakes, checks.MistakesIn(err)...)
 	}
 	if len(mistakes) > 0 {
 		return nil, mistakes
@@ -96,18 +108,16 @@ func Each[T any](ctx context.Context, s Sources, requests []Request, visit func(
 			for _, i := range bySource[name] {
 				lookups = append(lookups, requests[i].lookup())
 			}
-			all := opened.Describe(ctx, lookups)
-			if s.Reached != nil && slices.ContainsFunc(all, func(d warehouse.Described) bool { return d.Err == nil }) {
+			answers := opened.Describe(ctx, lookups)
+			if s.Reached != nil && slices.ContainsFunc(answers, func(d warehouse.Described) bool { return d.Err == nil }) {
 				s.Reached(name, func() (checks.Server, bool) { return opened.Identify(ctx) })
 			}
 			var workers errgroup.Group
 			workers.SetLimit(opened.Concurrency())
-			for k, described := range all {
+			for k, described := range answers {
 				workers.Go(func() error {
-					i, table := bySource[name][k], lookups[k].Table
-					t := &Table{Table: table, Relation: described.Relation, Err: placed(table, described.Err), warehouse: opened, lookup: lookups[k]}
-					t.guessFormats(ctx)
-					found[i] = visit(i, t)
+					i := bySource[name][k]
+					found[i] = visit(i, all.table(ctx, opened, lookups[k], described))
 					progress()
 					return nil
 				})

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/measure"
@@ -22,6 +24,8 @@ type Table struct {
 	// Cost is that of the statements that Ask has sent.
 	Cost warehouse.Cost
 
+	sources   *opened
+	others    map[*checks.Table]*Table // that its checks are held against
 	warehouse *warehouse.Warehouse
 	lookup    warehouse.Lookup
 	presumption
@@ -48,15 +52,26 @@ func (t *Table) Bind(question compiler.Question) (*compiler.Probe, error) {
 func (t *Table) Ask(ctx context.Context, questions ...compiler.Question) []Reply {
 	replies, replyTo := make([]Reply, len(questions)), map[*compiler.Probe]*Reply{}
 	var probes []*compiler.Probe
+	var others sync.WaitGroup
+	byOther := map[*Table][]int{}
 	for i, question := range questions {
-		probe, err := t.Bind(question)
-		if replies[i].Err = err; err != nil {
-			continue
-		}
-		if probes, replyTo[probe] = append(probes, probe), &replies[i]; probe.Measure == measure.Modified {
-			replies[i].Answer = t.modified(probe)
+		if target := t.For(ctx, question); target != t {
+			byOther[target] = append(byOther[target], i)
+		} else if probe, err := t.Bind(question); err != nil {
+			replies[i].Err = err
+		} else {
+			probes, replyTo[probe], replies[i].Answer = append(probes, probe), &replies[i], probe.Answer()
 		}
 	}
+	for other, places := range byOther {
+		others.Go(func() { other.askFor(ctx, questions, places, replies) })
+	}
+	defer func() {
+		others.Wait()
+		for other := range byOther {
+			t.Cost.Add(other.Cost)
+		}
+	}()
 	for queue := compiler.Plan(probes...); len(queue) > 0; queue = queue[1:] {
 		statement := queue[0]
 		answers, err := t.execute(ctx, statement)
@@ -77,13 +92,31 @@ func (t *Table) Ask(ctx context.Context, questions ...compiler.Question) []Reply
 	return replies
 }
 
-func (t *Table) modified(probe *compiler.Probe) (answer measure.Answer) {
-	for _, at := range t.Relation.Modified {
-		if probe.Span.Contains(at) && (answer.Newest == nil || at.After(*answer.Newest)) {
-			answer.Newest = &at
-		}
+// For returns the table that a question is about: this one, or the one that its check is held against.
+func (t *Table) For(ctx context.Context, question compiler.Question) *Table {
+	target := question.Target(t.Table)
+	if target == t.Table {
+		return t
 	}
-	return answer
+	if t.others[target] == nil {
+		t.others[target] = t.sources.describe(ctx, Request{Table: target, Questions: []compiler.Question{question}})
+	}
+	return t.others[target]
+}
+
+// askFor answers some of another table's questions.
+func (t *Table) askFor(ctx context.Context, questions []compiler.Question, places []int, replies []Reply) {
+	own := make([]compiler.Question, len(places))
+	for k, i := range places {
+		own[k] = questions[i]
+	}
+	t.Cost = warehouse.Cost{}
+	for k, reply := range t.Ask(ctx, own...) {
+		if reply.Err != nil && checks.MistakesIn(reply.Err) == nil {
+			reply.Err = fmt.Errorf("the table %q: %w", t.Key, reply.Err)
+		}
+		replies[places[k]] = reply
+	}
 }
 
 func (t *Table) execute(ctx context.Context, statement compiler.Statement) (answers []measure.Answer, err error) {

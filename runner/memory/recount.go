@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -64,7 +65,8 @@ func (r *recount) lacking(span calendar.Span) []calendar.Span {
 func (r *recount) plan(spotAge int) {
 	want := r.probe.Span
 	r.isForced = r.isForced || !r.ShrunkAt.IsZero() && r.now.Sub(r.ShrunkAt) > rules.RepairDays*day
-	if r.isForced || r.isYoung() || !r.probe.CanSkip() {
+	// Where every row is read anyway, only groups make old segments cost more.
+	if r.isForced || r.isYoung() || !r.probe.CanSkip() && r.probe.Keys == nil {
 		r.parts = []calendar.Span{want}
 		return
 	}
@@ -96,13 +98,13 @@ func (r *recount) suspects() bool {
 	}
 	old := calendar.Span{From: r.Span.From, To: r.settled()}
 	for _, part := range r.parts {
-		for _, was := range r.Segments.within(part) {
-			if was.Rows > fewRows && tallies(r.fresh.Segments).rowsAt(was.Start) == 0 && !r.isJudged(was.Start) {
+		for _, was := range r.Segments.Within(part) {
+			if was.Rows > fewRows && r.fresh.Segments.At(was.Start).Rows == 0 && !r.isJudged(was.Start) {
 				return true
 			}
 		}
-		for _, now := range tallies(r.fresh.Segments).within(part).within(old) {
-			if was := r.Segments.rowsAt(now.Start); float64(now.Rows-was) > max(fewRows, slight*float64(was)) && !r.isJudged(now.Start) {
+		for _, now := range r.fresh.Segments.Within(part).Within(old) {
+			if was := r.Segments.At(now.Start).Rows; float64(now.Rows-was) > max(fewRows, slight*float64(was)) && !r.isJudged(now.Start) {
 				return true
 			}
 		}
@@ -120,30 +122,34 @@ func (r *recount) isGone() bool {
 	if len(r.fresh.Segments) > 0 {
 		first = r.fresh.Segments[0].Start
 	}
-	return r.isWhole() && want.To.Sub(first) < infer.MinHistory*day && len(r.Segments.within(calendar.Span{From: want.From, To: first.Add(-week)})) > 0
+	return r.isWhole() && want.To.Sub(first) < infer.MinHistory*day && len(r.Segments.Within(calendar.Span{From: want.From, To: first.Add(-week)})) > 0
 }
 
 // take adds what was counted to the series.
 func (r *recount) take() {
-	fresh, want := tallies(r.fresh.Segments), r.probe.Span
+	fresh, want := r.fresh.Segments, r.probe.Span
 	if isGone := r.isGone(); isGone || !r.overlaps(want) {
 		// What the table has lost stays stored, so that the loss is noticed at each run until it is mended or accepted.
 		r.isChanged = r.isForced || !isGone && want.To.After(r.Span.To)
-		r.series = series{Span: want, Segments: fresh, CountedAt: r.now, WholeAt: r.now}
+		r.series = series{Span: want, Segments: fresh, Groups: r.fresh.Groups, CountedAt: r.now, WholeAt: r.now}
 		return
 	}
 	old := calendar.Span{From: r.Span.From, To: r.settled()}
 	if r.isWhole() {
-		if r.WholeAt, r.Life = r.now, 0; len(fresh) > 0 && len(r.Segments.within(calendar.Span{From: want.From, To: fresh[0].Start})) > 0 {
+		if r.WholeAt, r.Life = r.now, 0; len(fresh) > 0 && len(r.Segments.Within(calendar.Span{From: want.From, To: fresh[0].Start})) > 0 {
 			// The table drops its oldest rows. Their counts are still its history.
 			r.Life, r.parts = want.To.Sub(fresh[0].Start)-day, []calendar.Span{{From: r.back(fresh[0].Start, -1), To: want.To}}
 		}
 	}
 	for _, part := range r.parts {
-		mended, held := r.Segments.mend(part, fresh, r.probe.Time.Zone)
-		if r.Segments = r.Segments.with(part, fresh); !r.isForced {
-			r.Segments = r.Segments.with(old, mended)
-			r.hasShrunk = r.hasShrunk || slices.ContainsFunc(held.within(old), func(was measure.Tally) bool { return was.Rows > fewRows && !r.isJudged(was.Start) })
+		mended, held := mend(r.Segments, part, fresh, r.probe.Time.Zone)
+		were := r.Groups
+		if r.Segments, r.Groups = r.Segments.With(part, fresh), withGroups(r.Groups, part, r.fresh.Groups); !r.isForced {
+			for _, was := range held.Within(old) {
+				r.Groups = withGroups(r.Groups, only(was), were)
+			}
+			r.Segments = r.Segments.With(old, mended)
+			r.hasShrunk = r.hasShrunk || slices.ContainsFunc(held.Within(old), func(was measure.Tally) bool { return was.Rows > fewRows && !r.isJudged(was.Start) })
 		}
 	}
 	if r.hasShrunk && r.ShrunkAt.IsZero() {
@@ -155,23 +161,30 @@ func (r *recount) take() {
 		r.CountedAt = r.now
 	}
 	kept := map[calendar.Interval]time.Duration{calendar.Daily: keptDays, calendar.Hourly: keptHours}[r.probe.Grain]
-	r.Span = r.Span.Union(want)
+	if r.Span = r.Span.Union(want); r.probe.Keys != nil || r.probe.Of != nil { // These are many times the size.
+		kept = 0
+	}
 	if oldest := earliest(want.From, r.back(r.Span.To.Add(-kept), 0)); r.Span.From.Before(oldest) {
 		r.Span.From = oldest
 	}
-	r.Segments, r.isChanged = r.Segments.within(r.Span), true
+	r.Segments, r.Groups, r.isChanged = r.Segments.Within(r.Span), withGroups(nil, r.Span, r.Groups), true
 }
 
 // answer replies to one of the series' questions. What that judges is as it was just counted.
 func (r *recount) answer(query measure.Query) measure.Answer {
-	segments := r.Segments
+	all := r.probe.Answer()
+	all.Segments, all.Groups = r.Segments, r.Groups
 	for _, span := range query.Span.Cover(query.Judged...) {
-		segments = segments.with(span, r.fresh.Segments)
+		all.Segments, all.Groups = all.Segments.With(span, r.fresh.Segments), withGroups(all.Groups, span, r.fresh.Groups)
 	}
 	if !query.Exclude.IsZero() {
-		segments = slices.DeleteFunc(slices.Clone(segments), func(s measure.Tally) bool { return query.Exclude.Has(calendar.DayOf(s.Start, r.probe.Time.Zone)) })
+		isExcluded := func(s measure.Tally) bool { return query.Exclude.Has(calendar.DayOf(s.Start, r.probe.Time.Zone)) }
+		all.Segments, all.Groups = slices.DeleteFunc(slices.Clone(all.Segments), isExcluded), maps.Clone(all.Groups)
+		for group, part := range all.Groups {
+			all.Groups[group] = measure.Part{Segments: slices.DeleteFunc(slices.Clone(part.Segments), isExcluded)}
+		}
 	}
-	answer := measure.Answer{Field: r.probe.Time.Field, Segments: segments}.Narrow(query, query.Span.To)
+	answer := all.Narrow(query, query.Span.To)
 	answer.HasShrunk = !r.ShrunkAt.IsZero()
 	return answer
 }

@@ -18,7 +18,7 @@ func later(grain calendar.Interval, length time.Duration, judged, after int, lat
 	back := func(n int) time.Time { return end.Add(-time.Duration(n) * length) }
 	query := measure.Query{Grain: grain, Span: calendar.Span{From: back(112), To: end}, Judged: []calendar.Span{{From: back(judged), To: end}}, LateBy: lateBy}
 	r := recount{
-		series: series{Span: calendar.Span{From: back(200), To: back(after)}, Segments: tallies{{Start: back(200), Rows: 1}}, CountedAt: back(after).Add(time.Minute)},
+		series: series{Span: calendar.Span{From: back(200), To: back(after)}, Segments: measure.Tallies{{Start: back(200), Rows: 1}}, CountedAt: back(after).Add(time.Minute)},
 		probe:  &compiler.Probe{Question: compiler.Question{Query: query}, Relation: &dialects.Relation{MaySkip: true}},
 		now:    end.Add(time.Minute),
 	}

@@ -2,11 +2,7 @@
 package memory
 
 import (
-	"encoding/binary"
-	"encoding/json"
-	"errors"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/rowcall/rowcall/checks/calendar"
@@ -27,8 +23,10 @@ const (
 
 // series is the rows of each segment in a span. Those with none are left out.
 type series struct {
-	Span     calendar.Span `json:"span"`
-	Segments tallies       `json:"segments"`
+	Span     calendar.Span   `json:"span"`
+	Segments measure.Tallies `json:"-"`
+	// Groups has each group's part of Segments, if the series has groups.
+	Groups map[measure.Group]measure.Part `json:"-"`
 	// CountedAt is the clock of the last run, and WholeAt that of the last to count the whole span.
 	CountedAt time.Time `json:"counted_at"`
 	WholeAt   time.Time `json:"whole_at"`
@@ -38,34 +36,11 @@ type series struct {
 	Life time.Duration `json:"life,omitempty"`
 }
 
-// tallies are oldest first.
-type tallies []measure.Tally
-
-func (t tallies) index(at time.Time) int {
-	return sort.Search(len(t), func(i int) bool { return !t[i].Start.Before(at) })
-}
-
-func (t tallies) within(span calendar.Span) tallies {
-	return t[t.index(span.From):max(t.index(span.From), t.index(span.To))]
-}
-
-func (t tallies) rowsAt(start time.Time) int64 {
-	if i := t.index(start); i < len(t) && t[i].Start.Equal(start) {
-		return t[i].Rows
-	}
-	return 0
-}
-
-// with returns the tallies with those of a span replaced by another's.
-func (t tallies) with(span calendar.Span, other tallies) tallies {
-	return slices.Concat(t[:t.index(span.From)], other.within(span), t[max(t.index(span.From), t.index(span.To)):])
-}
-
 // usualAt returns the median rows at the same time of the four weeks on either side.
-func (t tallies) usualAt(start time.Time, zone *time.Location) int64 {
+func usualAt(t measure.Tallies, start time.Time, zone *time.Location) int64 {
 	var rows []int64
 	for weeks := -4; weeks <= 4; weeks++ {
-		if n := t.rowsAt(start.In(zone).AddDate(0, 0, 7*weeks)); n != 0 {
+		if n := t.At(start.In(zone).AddDate(0, 0, 7*weeks)).Rows; n != 0 {
 			rows = append(rows, n)
 		}
 	}
@@ -76,40 +51,36 @@ func (t tallies) usualAt(start time.Time, zone *time.Location) int64 {
 // mend takes new counts of a span that was counted before. Rows that were added are a backfill, and a segment that came
 // down to its usual size was repaired. Any other loss is damage, which a baseline must not learn: those segments keep
 // their old counts, and are returned.
-func (t tallies) mend(span calendar.Span, fresh tallies, zone *time.Location) (mended, held tallies) {
-	mended = slices.Clone(fresh.within(span))
-	for _, was := range t.within(span) {
-		now := fresh.rowsAt(was.Start)
-		if float64(now) >= (1-slight)*float64(was.Rows) || was.Rows <= 0 || float64(now) >= 0.75*float64(t.usualAt(was.Start, zone)) {
+func mend(t measure.Tallies, span calendar.Span, fresh measure.Tallies, zone *time.Location) (mended, held measure.Tallies) {
+	mended = slices.Clone(fresh.Within(span))
+	for _, was := range t.Within(span) {
+		now := fresh.At(was.Start).Rows
+		if float64(now) >= (1-slight)*float64(was.Rows) || was.Rows <= 0 || float64(now) >= 0.75*float64(usualAt(t, was.Start, zone)) {
 			continue
 		}
 		held = append(held, was)
-		mended = mended.with(calendar.Span{From: was.Start, To: was.Start.Add(time.Second)}, tallies{was})
+		mended = mended.With(only(was), measure.Tallies{was})
 	}
-	return t.with(span, mended), held
+	return t.With(span, mended), held
 }
 
-// MarshalJSON packs each segment as the seconds since the one before, and its rows.
-func (t tallies) MarshalJSON() ([]byte, error) {
-	var packed []byte
-	var previous int64
-	for _, tally := range t {
-		packed, previous = binary.AppendVarint(binary.AppendVarint(packed, tally.Start.Unix()-previous), tally.Rows), tally.Start.Unix()
-	}
-	return json.Marshal(packed)
+// only returns a span in which just that segment begins.
+func only(segment measure.Tally) calendar.Span {
+	return calendar.Span{From: segment.Start, To: segment.Start.Add(time.Second)}
 }
 
-func (t *tallies) UnmarshalJSON(text []byte) error {
-	var packed []byte
-	err := json.Unmarshal(text, &packed)
-	for start := int64(0); err == nil && len(packed) > 0; {
-		step, n := binary.Varint(packed)
-		rows, m := binary.Varint(packed[max(n, 0):])
-		if n <= 0 || m <= 0 {
-			return errors.New("the counts are cut short")
+// withGroups returns some groups with their segments in a span replaced by those of others. One with none left is dropped.
+func withGroups(groups map[measure.Group]measure.Part, span calendar.Span, others map[measure.Group]measure.Part) map[measure.Group]measure.Part {
+	all := make(map[measure.Group]measure.Part, len(groups))
+	for _, some := range []map[measure.Group]measure.Part{groups, others} {
+		for group := range some {
+			if _, isDone := all[group]; isDone {
+				continue
+			}
+			if segments := groups[group].Segments.With(span, others[group].Segments); len(segments) > 0 {
+				all[group] = measure.Part{Segments: segments}
+			}
 		}
-		start, packed = start+step, packed[n+m:]
-		*t = append(*t, measure.Tally{Start: time.Unix(start, 0).UTC(), Rows: rows})
 	}
-	return err
+	return all
 }

@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -52,8 +51,8 @@ func (t Table) Ask(ctx context.Context, questions ...compiler.Question) ([]fetch
 		for _, i := range r.askers {
 			replies[i].Answer = r.answer(questions[i].Query)
 		}
-		if text, err := json.Marshal(r.series); err == nil && r.isChanged {
-			changed = append(changed, store.Series{Key: r.probe.Segments(), Table: t.Key, Doc: string(text)})
+		if text, err := r.text(); err == nil && r.isChanged {
+			changed = append(changed, store.Series{Key: r.probe.Segments(), Table: t.Key, Doc: text})
 		}
 	}
 	return replies, changed
@@ -82,7 +81,7 @@ func (t Table) Draw(ctx context.Context, questions ...compiler.Question) []fetch
 // recall returns the series of the questions that can use one. A series that cannot be read is counted anew.
 func (t Table) recall(ctx context.Context, questions []compiler.Question, wants func(compiler.Question) bool) (recounts []*recount) {
 	for i, question := range questions {
-		if t.Store == nil || !wants(question) || question.Measure == measure.Newest {
+		if t.Store == nil || !wants(question) || question.IsOfOther || question.Measure != measure.Rows && question.Measure != measure.Records && question.Measure != measure.Nulls {
 			continue
 		}
 		question.WithEmpty, question.Outside, question.Exclude = false, nil, calendar.Exclusions{}
@@ -97,7 +96,8 @@ func (t Table) recall(ctx context.Context, questions []compiler.Question, wants 
 			continue
 		}
 		r := &recount{probe: probe, askers: []int{i}, now: t.Now}
-		if text, _ := t.Store.Series(ctx, probe.Segments()); t.Refresh || json.Unmarshal([]byte(text), &r.series) != nil {
+		text, _ := t.Store.Series(ctx, probe.Segments())
+		if r.series, err = parseSeries(text); t.Refresh || err != nil {
 			r.series = series{}
 		}
 		recounts = append(recounts, r)

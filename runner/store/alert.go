@@ -52,6 +52,9 @@ type Alert struct {
 	Link           string             `json:"link,omitempty"`
 	Next           string             `json:"next,omitempty"` // a command
 	cause.Found
+	*rules.Grouping                       // with only the worst few
+	Columns         []rules.ColumnFinding `json:"columns,omitempty"`
+	ColumnChanges   []rules.ColumnChange  `json:"column_changes,omitempty"`
 
 	// Checks is set if the alert stands for a whole incident, as in Slack and email. It names all the checks in it.
 	Checks []string `json:"checks,omitempty"`

@@ -16,6 +16,9 @@ import (
 	"github.com/rowcall/rowcall/internal/lifecycle"
 )
 
+// worstGroups is how many groups an alert carries.
+const worstGroups = 5
+
 // concern is how much some anomalies ask of a route. A route hears only when that rises, or falls to nothing.
 type concern int
 
@@ -70,7 +73,7 @@ func (o *outbox) news(l *lifecycle.Ledger, route *checks.Route, group []*lifecyc
 		if then > before {
 			before, was = then, a
 		}
-		if now > after || now == after && now != none && len(is.Segments) == 0 {
+		if now > after || now == after && now != none && len(is.Segments) == 0 && len(a.Segments) > 0 {
 			after, is = now, a
 		}
 		if now != none && !slices.Contains(a.Told, route.Name) {
@@ -108,6 +111,10 @@ func (o *outbox) about(event Event, a *lifecycle.Tracked) *Alert {
 		Severity: a.Severity, Tags: a.Tags, Assignee: a.Assignee, Anomaly: new(a.AnomalyRef), Since: a.Since.Format(time.RFC3339),
 		Count: a.Count, Before: a.Before, Baseline: a.Baseline, Allowed: a.Allowed,
 		Next: command(a.Environment, "anomalies", "show", fmt.Sprint(a.ID)),
+	}
+	if alert.Columns, alert.ColumnChanges = a.Columns, a.ColumnChanges; a.Grouping != nil {
+		alert.Grouping = new(*a.Grouping)
+		alert.Groups = a.Groups[:min(len(a.Groups), worstGroups)]
 	}
 	if len(a.Segments) > 0 {
 		alert.Since = a.Segments[0].Start

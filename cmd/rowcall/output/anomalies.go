@@ -60,7 +60,7 @@ func (p *Printer) Anomaly(anomaly lifecycle.Anomaly) {
 	p.Incidents([][]lifecycle.Anomaly{{anomaly}})
 	segments := make([]rules.Segment, len(anomaly.Segments))
 	for i, segment := range anomaly.Segments {
-		segments[i] = rules.Segment{Start: segment.Start, Count: segment.Count, Kind: segment.Kind, Allowed: segment.Allowed, Reason: segment.Reason}
+		segments[i] = segment.Failing()
 		if segment.Repaired {
 			segments[i].Kind += ", repaired since"
 		}
@@ -69,6 +69,7 @@ func (p *Printer) Anomaly(anomaly lifecycle.Anomaly) {
 		anomaly.Allowed = nil // It is that of the last day alone.
 	}
 	p.Segments(segments, len(segments), anomaly.Allowed, len(segments))
+	p.parts(anomaly.Parts(), rules.ListedGroups)
 	if anomaly.Lines() != nil {
 		p.Line("\nWhen it was raised:")
 		p.found(anomaly.Found)

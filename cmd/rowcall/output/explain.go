@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -21,10 +22,17 @@ func (p *Printer) Explanation(e explain.Explanation) {
 			when = "on " + e.From.Format("Monday "+time.DateOnly)
 		}
 	}
+	if e.From.IsZero() {
+		when = "in all"
+	}
+	count := english.Plural(int(e.Count), "row")
+	if e.Sum != "" {
+		count = "a sum of " + english.Count(e.Count)
+	}
 	if e.Filter != "" {
 		when += " [filter: " + e.Filter + "]"
 	}
-	p.Line("%s %s: %s, against %s expected", p.paint(bold, e.Table), when, english.Plural(int(e.Count), "row"), english.Count(e.Expected))
+	p.Line("%s %s: %s, against %s expected", p.paint(bold, e.Table), when, count, english.Count(e.Expected))
 	switch {
 	case !e.Changed:
 		p.Line("  Nothing has changed beyond the ordinary.")
@@ -39,7 +47,7 @@ func (p *Printer) Explanation(e explain.Explanation) {
 	for _, day := range e.Against {
 		days = append(days, day.String())
 	}
-	facts := "Against " + strings.Join(days, ", ")
+	facts := "Against " + cmp.Or(e.Other, strings.Join(days, ", "))
 	if len(e.By) > 0 {
 		facts += " · by " + strings.Join(e.By, ", ")
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/checks/rules"
 	"github.com/rowcall/rowcall/runner"
 )
 
@@ -73,10 +74,10 @@ func (p *Printer) JUnit(report *runner.Report, failOnSkip bool) {
 }
 
 func junitCaseOf(result checks.Result, failOnSkip bool) junitCase {
-	lines := []string{result.Message}
+	lines := append([]string{result.Message}, result.Parts(rules.ListedGroups)...)
 	if result.Distribution != nil {
 		for _, segment := range result.Segments {
-			lines = append(lines, fmt.Sprintf("%s %d %s", segment.Start, segment.Count, kindText(segment)))
+			lines = append(lines, fmt.Sprintf("%s %d %s", segment.Label(), segment.Count, kindText(segment)))
 		}
 	}
 	test, detail := junitCase{Name: result.Check, Class: result.Table}, &junitDetail{result.Message, strings.Join(lines, "\n")}

@@ -36,6 +36,12 @@ func (p *Printer) Markdown(report *runner.Report) {
 			if result.Distribution != nil && len(result.Segments) > 0 {
 				p.markdownSegments(result.Distribution)
 			}
+			if parts := result.Parts(segmentsShown); parts != nil {
+				for _, line := range parts {
+					p.Line("- %s", codeSpan(line))
+				}
+				p.Line("")
+			}
 		}
 	}
 }
@@ -44,7 +50,11 @@ func (p *Printer) markdownSegments(found *rules.Distribution) {
 	shown := found.Segments[max(0, len(found.Segments)-segmentsShown):]
 	p.Line("| Segment | Records | Kind |\n|---|--:|---|")
 	for _, segment := range shown {
-		p.Line("| %s | %s | %s |", segment.Start, english.Count(segment.Count), kindText(segment))
+		label := segment.Start
+		if segment.Group != "" {
+			label += " " + strings.ReplaceAll(codeSpan(segment.Group.Label()), "|", `\|`)
+		}
+		p.Line("| %s | %s | %s |", label, english.Count(segment.Count), kindText(segment))
 	}
 	if hidden := found.SegmentsFailed - len(shown); hidden > 0 {
 		p.Line("\nAnd %s.", english.Plural(hidden, "earlier failing segment"))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 
@@ -86,9 +87,17 @@ func (p *Printer) Results(results []checks.Result) {
 			if result.Distribution != nil {
 				p.Segments(result.Segments, result.SegmentsFailed, result.Allowed, segmentsShown)
 			}
+			p.parts(result.Finding, segmentsShown)
 			p.found(result.Found)
 			p.Line("")
 		}
+	}
+}
+
+// parts lists the failing groups or columns.
+func (p *Printer) parts(finding rules.Finding, limit int) {
+	for _, line := range finding.Parts(limit) {
+		p.Line("    %s", line)
 	}
 }
 
@@ -116,9 +125,16 @@ func (p *Printer) facts(result checks.Result) painted {
 		}
 		facts = append(facts, english.Duration(age)+" old")
 	case result.Status != checks.Pass:
+	case result.Grouping != nil:
+		facts = append(facts, english.Plural(result.GroupsTotal, "group"))
+		if result.GroupsUnjudged > 0 {
+			facts = append(facts, english.Count(result.GroupsUnjudged)+" not judged")
+		}
+	case result.Changes != nil:
+		facts = append(facts, english.Plural(len(result.Changes), "new column"))
 	case result.Distribution != nil:
 		facts = append(facts, english.Plural(result.SegmentsTotal, "segment"))
-	case result.Count != nil:
+	case result.Count != nil && rules.Named(result.Rule).CountsRows():
 		facts = append(facts, english.Plural(int(*result.Count), "row"))
 	}
 	if anomaly := result.Anomaly; anomaly != nil {
@@ -147,7 +163,7 @@ func (p *Printer) Segments(segments []rules.Segment, failed int, allowed *rules.
 		if segment.Kind == rules.Oversized {
 			colour = purple
 		}
-		rows = append(rows, row{segment.Start, kindText(segment), float64(segment.Count), colour})
+		rows = append(rows, row{Clean(segment.Label()), kindText(segment), float64(segment.Count), colour})
 	}
 	if allowed != nil && allowed.Min != nil {
 		rows = append(rows, row{"min", "", *allowed.Min, dim})
@@ -159,18 +175,19 @@ func (p *Printer) Segments(segments []rules.Segment, failed int, allowed *rules.
 	if hidden := failed - len(segments); hidden > 0 {
 		p.Line("    %s", p.paint(dim, "… "+english.Plural(hidden, "earlier failing segment")))
 	}
+	width := 0
 	for _, r := range rows {
-		p.Line("    %*s  %*s  %s", len(segments[0].Start), r.label, len(english.Count(int64(top))), english.Count(int64(r.count)),
+		width = max(width, utf8.RuneCountInString(r.label))
+	}
+	for _, r := range rows {
+		p.Line("    %*s  %*s  %s", width, r.label, len(english.Count(int64(top))), english.Count(int64(r.count)),
 			p.paint(r.style, strings.TrimRight(bar(r.count, top, barCells)+" "+r.note, " ")))
 	}
 }
 
 // kindText says how a segment failed, and against what range if it has its own.
 func kindText(segment rules.Segment) string {
-	if segment.Allowed == nil {
-		return string(segment.Kind)
-	}
-	return string(segment.Kind) + ", " + segment.Against()
+	return strings.TrimSuffix(string(segment.Kind)+", "+segment.Against(), ", ")
 }
 
 // Summary prints a run in one line.

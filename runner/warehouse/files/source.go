@@ -42,7 +42,7 @@ func (s *fileSet) typeColumns(ctx context.Context, src source) (*dialects.Relati
 	if err != nil {
 		return nil, err
 	}
-	relation := &dialects.Relation{Columns: make([]dialects.Column, len(described))}
+	relation := &dialects.Relation{IsGuessed: !src.columnar, Columns: make([]dialects.Column, len(described))}
 	var columns []*textColumn
 	for i, row := range engine.Texts(described) {
 		column := &relation.Columns[i]

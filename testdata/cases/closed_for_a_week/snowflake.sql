@@ -1,7 +1,7 @@
 -- orders
---   median (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
---   with-holidays (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
---   every-year (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
+--   median (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
+--   with-holidays (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
+--   every-year (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
 WITH bins AS (
   SELECT
     CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, "TS")

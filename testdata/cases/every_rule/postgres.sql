@@ -1,7 +1,7 @@
 -- orders
 --   web-orders-per-day (time_distribution_size): Daily rows by ts, at least 2
 --   daily-change (volumetric): Rows by ts over 1 day, with a change of at most 100%
---   weekday (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 2 weeks
+--   weekday (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 2 weeks
 --   shop-is-fresh (freshness): Age of the newest ts, at most 1d
 --   web-orders (volumetric): Row count over 1 day, at most 3
 WITH source_rows AS (

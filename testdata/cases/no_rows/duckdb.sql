@@ -4,8 +4,8 @@
 --   inferred (volumetric): Rows by ts over 1 day, within the range inferred from history
 --   lookback (time_distribution_size): Daily rows by ts, at least 1
 --   yesterday (volumetric): Rows by ts over 1 day, at least 1
---   median (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
---   filtered-median (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
+--   median (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
+--   filtered-median (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
 WITH bins AS (
   SELECT
     make_timestamptz(epoch_us("ts") - (epoch_us("ts") + 864000000000000000) % 86400000000) AS bin,

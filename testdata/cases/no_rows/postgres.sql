@@ -5,8 +5,8 @@
 --   lookback (time_distribution_size): Daily rows by ts, at least 1
 --   yesterday (volumetric): Rows by ts over 1 day, at least 1
 --   whole-table (volumetric): Row count over 1 day, at least 1
---   median (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
---   filtered-median (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
+--   median (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
+--   filtered-median (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
 WITH source_rows AS (
   SELECT "ts"
   FROM "orders"

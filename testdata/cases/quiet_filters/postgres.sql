@@ -1,8 +1,8 @@
 -- orders
---   median-never (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
---   median-stopped (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
---   median-burst (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
---   median-drip (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
+--   median-never (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
+--   median-stopped (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
+--   median-burst (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
+--   median-drip (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
 --   inferred-never (volumetric): Rows by ts over 1 day, within the range inferred from history
 --   inferred-stopped (volumetric): Rows by ts over 1 day, within the range inferred from history
 --   inferred-burst (volumetric): Rows by ts over 1 day, within the range inferred from history

@@ -1,6 +1,6 @@
 -- orders
---   seventh-day (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
---   sixth-day (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
+--   seventh-day (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
+--   sixth-day (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
 WITH days AS (
   SELECT toDate32("ts", 'UTC') AS local_day, count(*) AS rows_in_day
   FROM "orders"

@@ -1,6 +1,6 @@
 -- orders
---   seventh-day (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
---   sixth-day (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
+--   seventh-day (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
+--   sixth-day (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
 WITH bins AS (
   SELECT
     make_timestamptz(epoch_us("ts") - (epoch_us("ts") + 864000000000000000) % 86400000000) AS bin,

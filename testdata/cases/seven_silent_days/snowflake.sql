@@ -1,6 +1,6 @@
 -- orders
---   seventh-day (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
---   sixth-day (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
+--   seventh-day (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
+--   sixth-day (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
 WITH bins AS (
   SELECT
     CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, "TS")

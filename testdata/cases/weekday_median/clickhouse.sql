@@ -1,9 +1,9 @@
 -- orders
---   tuesday (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
---   without-a-holiday (weekday_median): A day_s rows by ts, within 50% of that weekday_s median over 8 weeks
---   one-baseline-day (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
---   rows-against-zero (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 5 weeks
---   none-against-zero (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 5 weeks
+--   tuesday (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
+--   without-a-holiday (weekday_median): A day’s rows by ts, within 50% of that weekday’s median over 8 weeks
+--   one-baseline-day (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
+--   rows-against-zero (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 5 weeks
+--   none-against-zero (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 5 weeks
 WITH days AS (
   SELECT toDate32("ts", 'UTC') AS local_day, count(*) AS rows_in_day
   FROM "orders"

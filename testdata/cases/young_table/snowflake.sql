@@ -1,5 +1,5 @@
 -- orders
---   median (weekday_median): A day_s rows by ts, within 40% of that weekday_s median over 4 weeks
+--   median (weekday_median): A day’s rows by ts, within 40% of that weekday’s median over 4 weeks
 --   inferred (volumetric): Rows by ts over 1 day, within the range inferred from history
 WITH bins AS (
   SELECT

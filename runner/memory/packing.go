@@ -1,0 +1,74 @@
+package memory
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/rowcall/rowcall/checks/measure"
+)
+
+// stored is a series as the store has it. Each segment is packed as the seconds since the one before, its rows and its hits.
+type stored struct {
+	series
+	Packed  []byte        `json:"segments"`
+	Hits    int           `json:"hits,omitempty"` // in each segment
+	ByGroup []storedGroup `json:"groups,omitempty"`
+}
+
+type storedGroup struct {
+	Group  measure.Group `json:"group"`
+	Packed []byte        `json:"segments"`
+}
+
+func (s series) text() (string, error) {
+	doc := stored{series: s, Packed: pack(s.Segments)}
+	if len(s.Segments) > 0 {
+		doc.Hits = len(s.Segments[0].Hits)
+	}
+	for group, part := range s.Groups {
+		doc.ByGroup = append(doc.ByGroup, storedGroup{group, pack(part.Segments)})
+	}
+	text, err := json.Marshal(doc)
+	return string(text), err
+}
+
+func parseSeries(text string) (series, error) {
+	var doc stored
+	err := json.Unmarshal([]byte(text), &doc)
+	unpack := func(packed []byte) (segments measure.Tallies) {
+		next := func() int64 {
+			value, n := binary.Varint(packed)
+			if packed = packed[max(n, 0):]; n <= 0 {
+				err = errors.New("the counts are cut short")
+			}
+			return value
+		}
+		for start := int64(0); err == nil && len(packed) > 0; {
+			start += next()
+			tally := measure.Tally{Start: time.Unix(start, 0).UTC(), Rows: next()}
+			for range doc.Hits {
+				tally.Hits = append(tally.Hits, next())
+			}
+			segments = append(segments, tally)
+		}
+		return segments
+	}
+	doc.Segments, doc.Groups = unpack(doc.Packed), map[measure.Group]measure.Part{}
+	for _, g := range doc.ByGroup {
+		doc.Groups[g.Group] = measure.Part{Segments: unpack(g.Packed)}
+	}
+	return doc.series, err
+}
+
+func pack(segments measure.Tallies) (packed []byte) {
+	var previous int64
+	for _, tally := range segments {
+		packed, previous = binary.AppendVarint(binary.AppendVarint(packed, tally.Start.Unix()-previous), tally.Rows), tally.Start.Unix()
+		for _, hits := range tally.Hits {
+			packed = binary.AppendVarint(packed, hits)
+		}
+	}
+	return packed
+}

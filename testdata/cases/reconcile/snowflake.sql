@@ -1,0 +1,217 @@
+-- orders
+--   rows (reconcile): Daily rows by ts, within 0% of raw
+--   near (reconcile): Daily rows by ts, within 25% of raw
+--   kinds (reconcile): Daily rows by ts, within 0% of raw, for each kind
+--   itself (reconcile): Daily rows by ts, within 0% of orders
+--   both-empty (reconcile): Daily rows by ts, within 0% of raw
+WITH bins AS (
+  SELECT
+    CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, "TS")
+    - MOD(DATE_PART(EPOCH_MICROSECOND, "TS") + 864000000000000000, 3600000000), 6) AS TIMESTAMP_TZ) AS bin,
+    CASE
+      WHEN
+        "TS" >= CAST('2026-03-30 13:00:00+00:00' AS TIMESTAMP_TZ)
+        AND "TS" < CAST('2026-03-31 13:00:00+00:00' AS TIMESTAMP_TZ)
+      THEN COLLATE("KIND", '')
+    END AS by_kind,
+    count(*) AS rows_in_bin,
+    count(CASE WHEN "KIND" = 'a' THEN 1 END) AS itself_in_bin,
+    count(CASE WHEN "KIND" = 'b' THEN 1 END) AS itself_in_bin_2
+  FROM "ORDERS"
+  WHERE "TS" >= CAST('2026-02-22 13:00:00+00:00' AS TIMESTAMP_TZ)
+    AND "TS" < CAST('2026-03-31 13:00:00+00:00' AS TIMESTAMP_TZ)
+  GROUP BY bin, by_kind
+), days AS (
+  SELECT
+    CAST(CONVERT_TIMEZONE('Australia/Sydney', bin) AS DATE) AS local_day,
+    by_kind,
+    sum(rows_in_bin) AS rows_in_day,
+    sum(itself_in_bin) AS itself_in_day,
+    sum(itself_in_bin_2) AS itself_in_day_2
+  FROM bins
+  GROUP BY local_day, by_kind
+), segments AS (
+  SELECT
+    CASE WHEN GROUPING(local_day, by_kind) = 3 THEN 1 ELSE 0 END AS is_total,
+    CASE WHEN GROUPING(local_day) = 0 THEN local_day END AS segment_day,
+    by_kind,
+    CASE
+      WHEN GROUPING(local_day, by_kind) = 1 THEN
+        sum(CASE WHEN local_day >= DATE '2026-03-25' AND local_day < DATE '2026-04-01' THEN rows_in_day END)
+    END AS rows_in_segment,
+    CASE
+      WHEN GROUPING(local_day, by_kind) = 1 THEN
+        sum(CASE WHEN local_day >= DATE '2026-03-31' AND local_day < DATE '2026-04-01' THEN rows_in_day END)
+    END AS near_in_segment,
+    CASE
+      WHEN GROUPING(local_day, by_kind) = 0 THEN
+        sum(CASE WHEN local_day >= DATE '2026-03-31' AND local_day < DATE '2026-04-01' THEN rows_in_day END)
+    END AS kinds_in_segment,
+    CASE
+      WHEN
+        GROUPING(local_day, by_kind) = 2
+        AND sum(CASE WHEN local_day >= DATE '2026-03-31' AND local_day < DATE '2026-04-01' THEN rows_in_day END)
+        IS NOT NULL
+      THEN 1
+    END AS kinds_group,
+    CASE
+      WHEN GROUPING(local_day, by_kind) = 1 THEN
+        sum(
+          CASE
+            WHEN
+              itself_in_day > 0 AND local_day >= DATE '2026-03-31' AND local_day < DATE '2026-04-01'
+            THEN itself_in_day
+          END
+        )
+    END AS itself_in_segment,
+    CASE
+      WHEN GROUPING(local_day, by_kind) = 1 THEN
+        sum(
+          CASE
+            WHEN
+              itself_in_day_2 > 0 AND local_day >= DATE '2026-03-31' AND local_day < DATE '2026-04-01'
+            THEN itself_in_day_2
+          END
+        )
+    END AS itself_in_segment_2,
+    CASE
+      WHEN GROUPING(local_day, by_kind) = 1 THEN
+        sum(CASE WHEN local_day >= DATE '2026-02-23' AND local_day < DATE '2026-03-02' THEN rows_in_day END)
+    END AS both_empty_in_segment
+  FROM days
+  GROUP BY GROUPING SETS ((), (local_day), (local_day, by_kind), (by_kind))
+), marked AS (
+  SELECT *, count(kinds_group) OVER () AS kinds_all_groups
+  FROM segments
+)
+SELECT
+  is_total,
+  segment_day,
+  by_kind,
+  CASE WHEN rows_in_segment IS NOT NULL THEN rows_in_segment END AS rows_rows,
+  CASE WHEN near_in_segment IS NOT NULL THEN near_in_segment END AS near_rows,
+  CASE WHEN is_total = 1 THEN kinds_all_groups END AS kinds_groups,
+  CASE WHEN kinds_in_segment IS NOT NULL AND kinds_all_groups <= 10000 THEN kinds_in_segment END AS kinds_rows,
+  CASE WHEN itself_in_segment IS NOT NULL THEN itself_in_segment END AS itself_rows,
+  CASE WHEN itself_in_segment_2 IS NOT NULL THEN itself_in_segment_2 END AS itself_rows_2,
+  CASE WHEN both_empty_in_segment IS NOT NULL THEN both_empty_in_segment END AS both_empty_rows
+FROM marked
+WHERE is_total = 1
+  OR rows_in_segment IS NOT NULL
+  OR near_in_segment IS NOT NULL
+  OR (kinds_in_segment IS NOT NULL AND kinds_all_groups <= 10000)
+  OR itself_in_segment IS NOT NULL
+  OR itself_in_segment_2 IS NOT NULL
+  OR both_empty_in_segment IS NOT NULL
+LIMIT 2000001;
+
+-- raw
+--   rows (reconcile): Daily rows by ts, within 0% of raw
+WITH bins AS (
+  SELECT
+    CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, "MADE_AT")
+    - MOD(DATE_PART(EPOCH_MICROSECOND, "MADE_AT") + 864000000000000000, 3600000000), 6) AS TIMESTAMP_TZ) AS bin,
+    count(*) AS rows_in_bin
+  FROM "RAW"
+  WHERE "MADE_AT" >= CAST('2026-03-24 13:00:00+00:00' AS TIMESTAMP_TZ)
+    AND "MADE_AT" < CAST('2026-03-31 13:00:00+00:00' AS TIMESTAMP_TZ)
+    AND "KIND" <> 'test'
+  GROUP BY bin
+)
+SELECT
+  CAST(CONVERT_TIMEZONE('Australia/Sydney', bin) AS DATE) AS local_day,
+  sum(rows_in_bin) AS rows_in_day
+FROM bins
+GROUP BY local_day
+ORDER BY local_day;
+
+-- raw
+--   near (reconcile): Daily rows by ts, within 25% of raw
+WITH bins AS (
+  SELECT
+    CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, "MADE_AT")
+    - MOD(DATE_PART(EPOCH_MICROSECOND, "MADE_AT") + 864000000000000000, 3600000000), 6) AS TIMESTAMP_TZ) AS bin,
+    count(*) AS near_in_bin
+  FROM "RAW"
+  WHERE "MADE_AT" >= CAST('2026-03-30 13:00:00+00:00' AS TIMESTAMP_TZ)
+    AND "MADE_AT" < CAST('2026-03-31 13:00:00+00:00' AS TIMESTAMP_TZ)
+    AND "KIND" <> 'test'
+  GROUP BY bin
+)
+SELECT
+  CAST(CONVERT_TIMEZONE('Australia/Sydney', bin) AS DATE) AS local_day,
+  sum(near_in_bin) AS near_in_day
+FROM bins
+GROUP BY local_day
+ORDER BY local_day;
+
+-- raw
+--   kinds (reconcile): Daily rows by ts, within 0% of raw, for each kind
+WITH bins AS (
+  SELECT
+    CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, "MADE_AT")
+    - MOD(DATE_PART(EPOCH_MICROSECOND, "MADE_AT") + 864000000000000000, 3600000000), 6) AS TIMESTAMP_TZ) AS bin,
+    COLLATE("KIND", '') AS by_kind,
+    count(*) AS kinds_in_bin
+  FROM "RAW"
+  WHERE "MADE_AT" >= CAST('2026-03-30 13:00:00+00:00' AS TIMESTAMP_TZ)
+    AND "MADE_AT" < CAST('2026-03-31 13:00:00+00:00' AS TIMESTAMP_TZ)
+  GROUP BY bin, by_kind
+), days AS (
+  SELECT
+    CAST(CONVERT_TIMEZONE('Australia/Sydney', bin) AS DATE) AS local_day,
+    by_kind,
+    sum(kinds_in_bin) AS kinds_in_day
+  FROM bins
+  GROUP BY local_day, by_kind
+), segments AS (
+  SELECT
+    CASE WHEN GROUPING(local_day, by_kind) = 3 THEN 1 ELSE 0 END AS is_total,
+    CASE WHEN GROUPING(local_day) = 0 THEN local_day END AS segment_day,
+    by_kind,
+    CASE WHEN GROUPING(local_day, by_kind) = 0 THEN sum(kinds_in_day) END AS kinds_in_segment,
+    CASE WHEN GROUPING(local_day, by_kind) = 2 AND sum(kinds_in_day) IS NOT NULL THEN 1 END AS kinds_group
+  FROM days
+  GROUP BY GROUPING SETS ((), (local_day, by_kind), (by_kind))
+), marked AS (
+  SELECT *, count(kinds_group) OVER () AS kinds_all_groups
+  FROM segments
+)
+SELECT
+  is_total,
+  segment_day,
+  by_kind,
+  CASE WHEN is_total = 1 THEN kinds_all_groups END AS kinds_groups,
+  CASE WHEN kinds_in_segment IS NOT NULL AND kinds_all_groups <= 10000 THEN kinds_in_segment END AS kinds_rows
+FROM marked
+WHERE is_total = 1 OR (kinds_in_segment IS NOT NULL AND kinds_all_groups <= 10000)
+LIMIT 2000001;
+
+-- orders
+--   totals (reconcile): All rows, within 0% of raw
+SELECT count(*) AS totals_rows
+FROM "ORDERS";
+
+-- raw
+--   totals (reconcile): All rows, within 0% of raw
+SELECT count(*) AS totals_rows
+FROM "RAW";
+
+-- raw
+--   both-empty (reconcile): Daily rows by ts, within 0% of raw
+WITH bins AS (
+  SELECT
+    CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, "MADE_AT")
+    - MOD(DATE_PART(EPOCH_MICROSECOND, "MADE_AT") + 864000000000000000, 3600000000), 6) AS TIMESTAMP_TZ) AS bin,
+    count(*) AS both_empty_in_bin
+  FROM "RAW"
+  WHERE "MADE_AT" >= CAST('2026-02-22 13:00:00+00:00' AS TIMESTAMP_TZ)
+    AND "MADE_AT" < CAST('2026-03-01 13:00:00+00:00' AS TIMESTAMP_TZ)
+  GROUP BY bin
+)
+SELECT
+  CAST(CONVERT_TIMEZONE('Australia/Sydney', bin) AS DATE) AS local_day,
+  sum(both_empty_in_bin) AS both_empty_in_day
+FROM bins
+GROUP BY local_day
+ORDER BY local_day;
