@@ -147,7 +147,9 @@ func (c Case) span(f Finding) calendar.Span {
 	switch {
 	case f.Newest != nil:
 		return calendar.Span{From: *f.Newest, To: c.Clock}
-	case c.Rule.IsSwept:
+	case c.Rule.IsSwept && c.Comparison == AbsoluteValue:
+		return calendar.Days(f.Day-calendar.Day(c.Window)+1, f.Day, time.UTC)
+	case c.Rule.IsSwept: // A change lies between an earlier day's count and this one's.
 		return calendar.Days(f.Day-calendar.Day(c.Window), f.Day, time.UTC)
 	}
 	return calendar.Days(f.Day-calendar.Day(max(c.Window, 1))+1, f.Day, c.Zone)

@@ -103,7 +103,7 @@ func TestTheOverviewSaysWhatIsWrongNowSinceWhenAndWhy(t *testing.T) {
 	assert.Equal(t, []string{"salaries"}, overview.found(`<h3><a href="/anomalies/3">([^<]*)`))
 	assert.Len(t, overview.found(`(class="problem")`), 1)
 	assert.Contains(t, overview.found(`class="reasons"><p><a [^>]*>(.*?)</p>`)[0], "few</a> Table 'salaries' has 3 rows")
-	assert.Equal(t, []string{"Since Mon 30 Mar 2026 (30 hours ago)", "Still wrong since Tue 10 Mar 2026 (21 days ago)"}, overview.found(`class="why"[^>]*><strong>([^<]*)`))
+	assert.Equal(t, []string{"Since Tue 31 Mar 2026 (6 hours ago)", "Still wrong since Tue 10 Mar 2026 (21 days ago)"}, overview.found(`class="why"[^>]*><strong>([^<]*)`))
 	assert.Equal(t, []string{"Acknowledge", "Accept as normal"}, overview.found(`<button data-act="[^"]*">([^<]*)`))
 	assert.NotContains(t, author.as(store.Reporter).want(200, "GET /").Text, "data-act")
 	assert.Equal(t, []string{"few"}, author.want(200, "GET /tables/salaries").found(`<figcaption>\s*<h2>([^<]*)`))
