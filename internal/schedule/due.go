@@ -12,7 +12,7 @@ import (
 	"github.com/rowcall/rowcall/runner/store"
 )
 
-// This file says when a check that has no schedule is due. It goes by the store, so a restart changes nothing.
+// This file says when a check that has no schedule is due, and when one that has changed is. It goes by the store, so a restart changes nothing.
 
 const (
 	// tickOffset is when in the hour recurring work is done, so that a table's checks fall due together.
@@ -28,6 +28,7 @@ const (
 type watch struct {
 	pausedUntil time.Time
 	leftUntil   map[store.CheckKey]time.Time // to a pipeline; it only spares asking the store each minute
+	tried       map[store.CheckKey]string    // the stamp of a changed check, so that it is run once even if its status stays
 }
 
 // due returns the checks to run now, as copies that leave out what may still be loading.
@@ -35,21 +36,25 @@ func (w *watch) due(ctx context.Context, view *store.Store, tables []*checks.Tab
 	// A pipeline may name an environment, as dbt's does, where serve has none.
 	anyones, err := view.LastEvaluations(ctx, now)
 	own, ownErr := view.Own().LastEvaluations(ctx, now)
-	if err = cmp.Or(err, ownErr); err != nil {
+	latest, latestErr := view.LatestStatuses(ctx)
+	if err = cmp.Or(err, ownErr, latestErr); err != nil {
 		return nil, err
 	}
 	for _, table := range tables {
 		for _, check := range table.Clone().Active() {
-			if table.Schedule != "" || check.Paused() != "" {
+			if check.Paused() != "" {
 				continue
 			}
-			key := store.CheckKey{Table: table.Key, Check: check.ID}
-			last, isDue := own[key], false
+			key, stamp := store.CheckKey{Table: table.Key, Check: check.ID}, latest[table.Key][check.ID].Stamp
+			last, isDue, isChanged := own[key], false, stamp != "" && anyones[key].Status != "" && stamp != check.Stamp() && w.tried[key] != check.Stamp()
 			switch {
+			case table.Schedule != "": // Only then can the table be judged as it stands.
+				isDue = isChanged && check.Field != "" && check.Rule.About != rules.State
+				*check = asLoadedAt(*check, loadedAt(check, anyones[key]), now)
 			case check.Rule.About == rules.State:
-				isDue = hasTicked(statePace(check), last.RecordedAt, now)
+				isDue = isChanged || hasTicked(statePace(check), last.RecordedAt, now)
 			case check.Rule.IsSwept: // Held against the sweep's counts, a later one would pass for a repair.
-				isDue = check.Case(checks.Moment{Clock: now}).Needs().StoredDays == 0 && last.Status.Anomalous() && needsAnotherLook(last, now)
+				isDue = check.Case(checks.Moment{Clock: now}).Needs().StoredDays == 0 && (isChanged || last.Status.Anomalous() && needsAnotherLook(last, now))
 			default:
 				judged := loadedAt(check, anyones[key])
 				switch news := reach(check, now.Add(-wait(check))).Compare(reach(check, judged)); {
@@ -59,14 +64,15 @@ func (w *watch) due(ctx context.Context, view *store.Store, tables []*checks.Tab
 							return nil, err
 						}
 					}
-					isDue = !now.Before(w.leftUntil[key])
+					isDue, *check = !now.Before(w.leftUntil[key]), patient(*check)
 				case news == 0:
-					isDue = needsAnotherLook(last, now)
+					isDue, *check = isChanged || needsAnotherLook(last, now), patient(*check)
+				default:
+					isDue, *check = isChanged, asLoadedAt(*check, judged, now)
 				}
-				*check = patient(*check)
 			}
 			if isDue {
-				due = append(due, check)
+				due, w.tried[key] = append(due, check), check.Stamp()
 			}
 		}
 	}
@@ -103,6 +109,14 @@ func wait(check *checks.Check) time.Duration {
 func patient(check checks.Check) checks.Check {
 	if check.Field != "" {
 		check.LateBy = wait(&check)
+	}
+	return check
+}
+
+// asLoadedAt makes a check judge the table only as far as it was loaded at an earlier time.
+func asLoadedAt(check checks.Check, loaded, now time.Time) checks.Check {
+	if check.Field != "" {
+		check.LateBy = max(check.LateBy, now.Sub(loaded))
 	}
 	return check
 }

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -139,4 +140,20 @@ func TestOneRunIsNoPipelineAndIsNotRepeated(t *testing.T) {
 		assert.Equal(t, []string{"1 03:00", "2 06:00"}, r.judged("daily"))
 		assert.Empty(t, r.anomalies())
 	})
+}
+
+func TestAChangedCheckSoonJudgesAgainWhatItLastJudged(t *testing.T) {
+	for schedule, want := range map[string][]string{"": {"2 06:00", "3 02:01"}, "schedule: 0 9 * * *,": {"2 09:00", "3 02:01"}} {
+		synctest.Test(t, func(t *testing.T) {
+			keys := schedule + "checks: [{id: daily, " + dailyRows + ", max: %d}]"
+			r := watching(t, 1, fmt.Sprintf(keys, 5))
+			r.until(2, 6, 0)
+			r.start()
+			r.until(3, 2, 0) // The rows of the 2nd have yet to come.
+			r.configure("tables: {feed: {file: feed.csv, " + fmt.Sprintf(keys, 9) + "}}")
+			r.until(3, 3, 0)
+			assert.Equal(t, want, r.judged("daily"))
+			assert.Empty(t, r.anomalies())
+		})
+	}
 }

@@ -117,11 +117,11 @@ func (s *Scheduler) retryInaccessible(ctx context.Context, r *runner.Runner, tab
 // pauseAfterFault is the wait after a run that stored nothing, whose checks would otherwise be due again each minute.
 const pauseAfterFault = 15 * time.Minute
 
-// runDue runs the checks that have no schedule and are due, a table's together.
+// runDue runs the checks that are due apart from a schedule, a table's together.
 func (s *Scheduler) runDue(ctx context.Context, r *runner.Runner, now time.Time) {
 	for source, tables := range bySource(r.Config) {
 		if s.watches[source] == nil {
-			s.watches[source] = &watch{leftUntil: map[store.CheckKey]time.Time{}}
+			s.watches[source] = &watch{leftUntil: map[store.CheckKey]time.Time{}, tried: map[store.CheckKey]string{}}
 		}
 		w, job := s.watches[source], "check "+source
 		work := func() (*runner.Report, error) {
