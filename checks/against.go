@@ -26,6 +26,9 @@ var againstKeys = sync.OnceValue(func() []key[rules.Against] {
 	}
 })
 
+// AgainstKeys returns the keys of against's long form, in the order in which to write them.
+func AgainstKeys() []string { return keyNames(againstKeys()) }
+
 func against() form[rules.Against] {
 	return form[rules.Against]{
 		schema: func() schema {

@@ -3,6 +3,7 @@ package edit
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -131,6 +132,10 @@ func (d *draft) set(p path, key string, value any) {
 		d.reconcile(p.then(key), old, items)
 		return
 	}
+	if key == "against" && value != nil && !d.json && old.Kind == yaml.MappingNode && d.spansLines(old) {
+		d.setEach(p.then(key), old, value)
+		return
+	}
 	d.want = rewrite(d.want, p.then(key), func(any) any { return meaning(value) })
 	d.splice(d.replaceValue(mapping, i, d.inline(value)))
 }
@@ -147,6 +152,25 @@ func (d *draft) reconcile(p path, list *yaml.Node, items []any) {
 	for i, item := range slices.Backward(old) {
 		if !slices.Contains(wanted, item) {
 			d.removeItem(p, i)
+		}
+	}
+}
+
+// setEach changes the long form of against key by key, so that the keys which stay keep their lines and comments.
+func (d *draft) setEach(p path, mapping *yaml.Node, value any) {
+	old, _ := meaningOf(mapping).(map[string]any)
+	wanted, isLong := value.(Block)
+	if !isLong {
+		wanted.Add("table", value)
+	}
+	for _, m := range wanted {
+		if !reflect.DeepEqual(old[m.key], meaning(m.value)) {
+			d.set(p, m.key, m.value)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(old)) {
+		if wanted.get(key) == nil {
+			d.unset(p, key, false)
 		}
 	}
 }

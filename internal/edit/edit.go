@@ -42,7 +42,7 @@ type Result struct {
 	Checks []*checks.Check // those that were added or updated
 }
 
-// Keys holds keys as a config spells them. Values are strings, numbers, booleans and lists of those.
+// Keys holds keys as a config spells them. Values are strings, numbers, booleans and lists of those, and for against also a map.
 // Nil, "" and an empty list mean that the key is unset, even where a template gives it.
 type Keys = map[string]any
 
@@ -76,6 +76,9 @@ func (e Editor) UpdateCheck(ctx context.Context, id string, changes Keys) (Resul
 		current, err := newEntry(checks.Entry(c))
 		if err != nil {
 			return nil, err
+		}
+		if wanted.get("max") != nil && !c.Origin.Has("bounds") { // The default of nulls ends with a max.
+			current = slices.DeleteFunc(current, func(m member) bool { return m.key == "bounds" })
 		}
 		index := slices.Index(t.Checks, c)
 		at := path{"tables", t.Key, "checks", index}

@@ -19,7 +19,8 @@ func Ordered(keys Keys) (entry Block) {
 	return entry
 }
 
-// newEntry is Ordered for keys that may be wrong. Each value becomes nil, a string, a json.Number, a bool or a []any of those.
+// newEntry is Ordered for keys that may be wrong. Each value becomes nil, a string, a json.Number, a bool, a []any of those,
+// or for against a Block.
 func newEntry(keys Keys) (Block, error) {
 	known := checks.CheckKeys()
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
@@ -30,12 +31,36 @@ func newEntry(keys Keys) (Block, error) {
 	entry := Ordered(keys)
 	for i, m := range entry {
 		value, ok := normalize(m.value)
+		if long, isLong := value.(map[string]any); isLong && m.key == "against" {
+			value, ok = againstBlock(long)
+		}
 		if !ok {
 			return nil, invalid("%s must be text, a number, true, false or a list of those", m.key)
 		}
 		entry[i].value = value
 	}
 	return entry, nil
+}
+
+// againstBlock orders the keys that are set, and is just the table's key if that is all. Unknown ones are left for the loader to refuse.
+func againstBlock(keys map[string]any) (_ any, ok bool) {
+	var block Block
+	for _, key := range slices.Concat(checks.AgainstKeys(), slices.Sorted(maps.Keys(keys))) {
+		value, isPlain := normalize(keys[key])
+		if !isPlain {
+			return nil, false
+		}
+		if value != nil && block.get(key) == nil {
+			block.Add(key, value)
+		}
+	}
+	switch {
+	case block == nil:
+		return nil, true
+	case len(block) == 1 && block[0].key == "table":
+		return block[0].value, true
+	}
+	return block, true
 }
 
 func normalize(given any) (value any, ok bool) {
