@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -61,6 +62,17 @@ func (c *Check) Case(m Moment) rules.Case {
 	return rules.Case{Settings: &c.Settings, Table: c.Table.Key, Zone: c.Table.Zone, Holidays: c.Table.Holidays, Clock: m.Clock, At: at, Loaded: loaded}
 }
 
+// AllSources stands for a file, or for several sources: what only a token for all sources may see.
+const AllSources = "*"
+
+// OtherSource returns the source of the table that the check is held against, or "" unless that differs from its own.
+func (c *Check) OtherSource() string {
+	if c.Other == nil || c.Other.Source == c.Table.Source {
+		return ""
+	}
+	return cmp.Or(c.Other.Source, AllSources)
+}
+
 // Paused says why the check is not judged at all, or is empty.
 func (c *Check) Paused() string {
 	if !c.Rule.IsVolume || c.Table.TrackVolume {
@@ -79,7 +91,7 @@ func (c *Check) Result(finding rules.Finding) Result {
 		definition = c.Definition()
 	}
 	return Result{
-		Definition: definition, Stamp: c.Stamp(), FromDBT: c.Origin.IsData(),
+		Definition: definition, Stamp: c.Stamp(), FromDBT: c.Origin.IsData(), OtherSource: c.OtherSource(),
 		Check: c.ID, Table: c.Table.Key, Rule: c.Rule.Name, Finding: finding,
 		Severity: c.Severity, Tags: c.Tags, Assignee: c.Assignee, Environment: c.Table.environment, Inferred: c.Inferred,
 	}

@@ -41,6 +41,8 @@ type Result struct {
 	// Relation is the source and full name of what was read. It keeps a dev schema's anomalies
 	// apart from production's. It is empty if the table was not found.
 	Relation string `json:"-"`
+	// OtherSource is that of the check.
+	OtherSource string `json:"-"`
 	// Definition changes when the check is changed in what it asks.
 	Definition string `json:"-"`
 	// Stamp is that of the check that gave the result.

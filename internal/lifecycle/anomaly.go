@@ -3,6 +3,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -111,6 +112,8 @@ type Tracked struct {
 	Told       []string  `json:"told,omitempty"` // the routes that heard of it, and so must hear of its end
 	Definition string    `json:"definition,omitempty"`
 	FromDBT    bool      `json:"from_dbt,omitempty"`
+	// OtherSource is that of its results, or checks.AllSources once they have had several.
+	OtherSource string `json:"other_source,omitempty"`
 	// IsLevel is set if it was accepted while it was ongoing. One that was over by then was a one-off.
 	IsLevel bool `json:"level,omitempty"`
 	// IsUndated is set while only a hook has seen it, and did not say which segments failed.
@@ -169,6 +172,9 @@ func (a *Tracked) MattersUntil() int64 {
 func (a *Tracked) see(r *checks.Result, now time.Time, fromHook bool) {
 	a.Seen++
 	a.LastSeenAt = now
+	if a.OtherSource = cmp.Or(a.OtherSource, r.OtherSource); r.OtherSource != "" && r.OtherSource != a.OtherSource {
+		a.OtherSource = checks.AllSources
+	}
 	if !a.Open() || fromHook && a.Seen > 1 || r.Day < a.LastDay && about(a.Rule) == rules.Days {
 		return
 	}

@@ -142,11 +142,15 @@ func TestOpenAPIFollowsTheRules(t *testing.T) {
 	var keys strings.Builder
 	for _, key := range rules.Keys() {
 		items := map[string]string{"array": ", items: {type: string}"}[key.Type()]
-		fmt.Fprintf(&keys, "            %s: {type: %s, nullable: true%s, description: %q}\n", key.Name, key.Type(), items, key.About)
+		kind := "type: " + key.Type()
+		if key.Name == "against" {
+			kind = `oneOf: [type: string, $ref: "#/components/schemas/Against"]`
+		}
+		fmt.Fprintf(&keys, "            %s: {%s, nullable: true%s, description: %q}\n", key.Name, kind, items, key.About)
 	}
 	text := regexp.MustCompile(`(?m)^    Rule: .*`).
 		ReplaceAllLiteralString(string(openAPI), "    Rule: {type: string, enum: ["+strings.Join(rules.Names(), ", ")+"]}")
-	text = regexp.MustCompile(`(The rule's own keys.*\n.*\n.*\n)( {12}.*\n)+`).ReplaceAllString(text, "${1}"+keys.String())
+	text = regexp.MustCompile(`(The rule's own keys.*\n.*\n.*\n)( {12}.*\n)+`).ReplaceAllString(text, "${1}"+strings.ReplaceAll(keys.String(), "$", "$$"))
 	if *update {
 		require.NoError(t, os.WriteFile("openapi.yaml", []byte(text), 0o644))
 		return

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rowcall/rowcall/checks/rules"
 	"github.com/rowcall/rowcall/internal/server/pages"
 	"github.com/rowcall/rowcall/internal/testenv"
 	"github.com/rowcall/rowcall/runner/store"
@@ -114,6 +116,49 @@ func (b browser) retype(selector, text string) {
 	b.click(selector)
 	b.until(`document.activeElement.select() ?? true`)
 	b.do(chromedp.KeyEvent(text))
+}
+
+func TestTheFormCreatesACheckOfEachRule(t *testing.T) {
+	b, f := newBrowser(t), newLedger(t)
+	testenv.Exec(t, "duckdb:"+filepath.Join(f.dir, "shop.duckdb"), `ALTER TABLE orders ADD "net, in cents" INT`, "ALTER TABLE orders ADD amount INT")
+	link, err := f.SignInPath(t.Context())
+	require.NoError(t, err)
+	b.do(chromedp.Navigate(f.url+link), chromedp.Navigate(f.url+"/tables/orders"))
+	reader := f.as(store.Reporter)
+	forms := map[string]struct{ typed, saved string }{
+		"time_distribution_size": {`{min: 1, group_by: "channel, amount"}`, `{"interval": "daily", "min": 1, "group_by": ["channel", "amount"]}`},
+		"volumetric":             {`{bounds: "inferred"}`, `{"bounds": "inferred", "window": 1}`},
+		"weekday_median":         {`{limit: 30}`, `{"limit": 30, "weeks": 4}`},
+		"freshness":              {`{max_age: "6h"}`, `{"max_age": "6h"}`},
+		"reconcile": {
+			`{"against.table": "copy", "against.filter": "amount > 0", "against.sum": "amount", sum: "amount", max_difference: 0.5}`,
+			`{"against": {"table": "copy", "filter": "amount > 0", "sum": "amount"}, "sum": "amount", "max_difference": 0.5, "interval": "daily", "lookback": 7}`,
+		},
+		"nulls":      {`{columns: 'channel, "net, in cents"', max: 2}`, `{"columns": ["channel", "\"net, in cents\""], "max": 2, "window": 1}`},
+		"share":      {`{condition: "amount > 0", min: 99.5}`, `{"condition": "amount > 0", "min": 99.5, "window": 1}`},
+		"duplicates": {`{key: "created_at, channel"}`, `{"key": ["created_at", "channel"], "max": 0, "window": 1}`},
+		"schema":     {`{}`, `{}`},
+	}
+	saved := func(id string) string {
+		text, _ := json.Marshal(reader.want(200, "GET /api/quality-checks/"+id).JSON["properties"])
+		return string(text)
+	}
+	for _, rule := range rules.Names() {
+		b.click("[data-opens]")
+		b.until(fmt.Sprintf(`Object.entries({field: "created_at", id: %q, rule: %[1]q, ...%s}).every(([name, value]) => {
+			const input = Object.assign(document.querySelector("dialog form").elements[name], {value});
+			return input.checkVisibility() && input.dispatchEvent(new Event("input", {bubbles: true})) })`, rule, forms[rule].typed))
+		b.click("dialog .primary")
+		b.sees("#toast", "Created "+rule)
+		assert.JSONEq(t, forms[rule].saved, saved(rule))
+	}
+
+	b.do(chromedp.Navigate(f.url + "/tables/orders?check=reconcile"))
+	b.retype(`.columns [name="against.field"]`, "created_at"+kb.Enter)
+	b.sees("#toast", "Saved reconcile")
+	assert.Contains(t, saved("reconcile"), `{"field":"created_at","filter":"amount \u003e 0","sum":"amount","table":"copy"}`)
+	b.undo()
+	assert.JSONEq(t, forms["reconcile"].saved, saved("reconcile"))
 }
 
 func TestInABrowser(t *testing.T) {

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -100,7 +101,7 @@ func (s *Server) createCheck(r *request) error {
 		return err
 	}
 	id, _ := keys["id"].(string)
-	if err := r.mayName(id); err != nil {
+	if err := cmp.Or(r.mayName(id), r.mayHoldAgainst(keys)); err != nil {
 		return err
 	}
 	result, err := s.edit(r, func(editor edit.Editor) (edit.Result, error) { return editor.AddChecks(r.Context(), key, keys) })
@@ -117,17 +118,29 @@ func (s *Server) createCheck(r *request) error {
 // mayName refuses an id that would take an inferred check out of evaluation, now or later. Of an id that belongs
 // to a source that the token does not see, it says neither why nor where.
 func (r *request) mayName(id string) error {
-	for _, table := range r.Config.Tables {
-		isKept := table.InferChecks && strings.HasPrefix(id, table.Key+"-inferred-")
-		switch isTaken := slices.ContainsFunc(table.Checks, func(c *checks.Check) bool { return c.ID == id }); {
-		case (isKept || isTaken) && !r.May(store.Reporter, table):
-			return invalid("this token cannot use that id; choose another, or leave it out")
-		case isKept:
-			return invalid("the id %q is kept for an inferred check; update that check instead", id)
-		}
+	switch {
+	case r.Hides(id):
+		return invalid("this token cannot use that id; choose another, or leave it out")
+	case slices.ContainsFunc(r.Tables(), func(table *checks.Table) bool { return live.IsKeptFor(table, id) }):
+		return invalid("the id %q is kept for an inferred check; update that check instead", id)
 	}
 	return nil
 }
+
+// mayHoldAgainst answers alike for a table that does not exist and one that the token does not see. The loader would
+// tell them apart, and suggest the key of either.
+func (r *request) mayHoldAgainst(keys edit.Keys) error {
+	other := keys["against"]
+	if long, isLong := other.(map[string]any); isLong {
+		other = long["table"]
+	}
+	if other == nil || other == "" || r.SeesAll() || r.Config.Table(fmt.Sprint(other)) != nil {
+		return nil
+	}
+	return errOtherSide
+}
+
+var errOtherSide = invalid("against must be the key of a table in one of the token's sources")
 
 // replyEdited answers with the check that an edit leaves, and with its backtest if a dry run asks for that.
 func (s *Server) replyEdited(r *request, status int, result edit.Result) (err error) {
@@ -159,7 +172,7 @@ func (s *Server) updateCheck(r *request) error {
 			return edit.Result{}, err
 		}
 		changes, err := changesOf(body, check)
-		if err != nil {
+		if err = cmp.Or(err, r.mayHoldAgainst(changes)); err != nil {
 			return edit.Result{}, err
 		}
 		if check.Inferred {

@@ -72,6 +72,8 @@ func (s *Server) tryEdit(r *request, do func(edit.Editor) (edit.Result, error), 
 			switch before = check; {
 			case !r.May(store.Reporter, table):
 				return fmt.Errorf("table %q: %w", table.Key, store.ErrNotFound)
+			case check != nil && !r.Sees(check):
+				return fmt.Errorf("check %q: %w", check.ID, store.ErrNotFound)
 			case check != nil:
 				return cmp.Or(r.mayHold(check), r.saw("check", live.CheckVersion(check)))
 			case r.PathValue("key") != "":
@@ -102,9 +104,38 @@ func (r *request) mayHold(check *checks.Check) error {
 	return r.need(store.Author, check.Table, fmt.Sprintf("a check that is or becomes %s", check.State))
 }
 
+// mayGroup keeps a drafter to the columns whose values the config already shows, since a draft's chart and backtest name its groups.
+func (r *request) mayGroup(check *checks.Check) error {
+	for _, table := range []*checks.Table{check.Table, cmp.Or(check.Other, check.Table)} {
+		named := slices.Clone(table.ExplainBy)
+		for _, owner := range r.Tables() {
+			for _, known := range owner.Checks {
+				if owner.Key == table.Key || known.Other != nil && known.Other.Key == table.Key {
+					named = append(named, known.GroupBy...)
+				}
+			}
+		}
+		if err := r.mayShow(table, check.GroupBy, named, "grouping"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mayShow refuses all but an author the values of columns that are not among the named ones.
+func (r *request) mayShow(table *checks.Table, columns, named []string, action string) error {
+	if !slices.ContainsFunc(columns, func(column string) bool { return !slices.Contains(named, column) }) {
+		return nil
+	}
+	return r.need(store.Author, table, action+" by a column that is not under explain_by or group_by")
+}
+
 func (r *request) validate(before *checks.Check, result edit.Result, bound string) error {
 	for _, check := range result.Checks {
-		if err := r.mayHold(check); err != nil {
+		if !r.Sees(check) { // through its template
+			return errOtherSide
+		}
+		if err := cmp.Or(r.mayHold(check), r.mayGroup(check)); err != nil {
 			return err
 		}
 		if needsColumns(before, check) && columnUse(check) != bound {

@@ -52,9 +52,7 @@ func (s *Server) createMute(r *request) error {
 	if !r.SeesMute(mute) {
 		return invalid("tables must name tables of the token's sources")
 	}
-	own := *r.Config // Its errors name no other tables.
-	own.Tables = r.Tables()
-	if err := mute.Validate(&own); err != nil {
+	if err := mute.Validate(r.Config); err != nil {
 		return invalid("%v", err)
 	}
 	mute, err := r.Store.AddMute(r.Context(), mute)

@@ -2,7 +2,7 @@ openapi: 3.0.3
 info:
   title: rowcall
   version: "1"
-  description: Checks, tables, measurements, results and anomalies. What lies outside a token's sources answers 404.
+  description: Checks, tables, measurements, results and anomalies. What lies outside a token's sources answers 404, and so does a reconcile whose other side does.
 security:
   - token: []
 paths:
@@ -340,6 +340,7 @@ components:
     CheckStatus: {type: string, enum: [active, draft, archived]}
     ResultStatus: {type: string, enum: [pass, fail, warn, tolerated, muted, skipped, error]}
     AnomalyStatus: {type: string, enum: [active, acknowledged, resolved, discarded, accepted, closed]}
+    Side: {type: string, enum: [short, oversized]}
     Range: {type: object, additionalProperties: false, properties: {min: {type: number}, max: {type: number}}}
 
     Status:
@@ -359,6 +360,17 @@ components:
             role: {type: string, enum: [reporter, drafter, author]}
             sources: {$ref: "#/components/schemas/Words"}
             created_at: {$ref: "#/components/schemas/Time"}
+
+    Against:
+      type: object
+      description: The other side of a reconcile. An update replaces it whole.
+      additionalProperties: false
+      required: [table]
+      properties:
+        table: {type: string}
+        field: {type: string, nullable: true, description: "Default: the check's."}
+        filter: {type: string, nullable: true, description: "Default: all rows."}
+        sum: {type: string, nullable: true, description: "Default: the check's."}
 
     CheckInput:
       type: object
@@ -383,7 +395,7 @@ components:
           description: The rule's own keys, as in a config.
           additionalProperties: false
           properties:
-            against: {type: string, nullable: true, description: "The other table's key, or a mapping with table, and its own field, filter and sum where they differ."}
+            against: {oneOf: [type: string, $ref: "#/components/schemas/Against"], nullable: true, description: "The other table's key, or a mapping with table, and its own field, filter and sum where they differ."}
             interval: {type: string, nullable: true, description: "The length of a segment."}
             comparison: {type: string, nullable: true, description: "What is held against min and max."}
             window: {type: integer, nullable: true, description: "How many days are judged together. Default: 1."}
@@ -447,6 +459,58 @@ components:
         at: {$ref: "#/components/schemas/Time"}
         count: {type: integer, format: int64}
 
+    Group:
+      type: object
+      description: "Columns and their values, which are text, numbers, booleans or null."
+      additionalProperties: {nullable: true}
+
+    Groups:
+      type: array
+      description: The failing groups, worst first. For segments, each has the figures of its worst one.
+      maxItems: 100
+      items:
+        type: object
+        additionalProperties: false
+        required: [group, kind]
+        properties:
+          group: {$ref: "#/components/schemas/Group"}
+          kind: {$ref: "#/components/schemas/Side"}
+          count: {type: integer, format: int64}
+          baseline: {type: number}
+          value: {type: number}
+          allowed: {$ref: "#/components/schemas/Range"}
+          newest: {$ref: "#/components/schemas/Time"}
+          columns: {$ref: "#/components/schemas/Columns"}
+
+    Columns:
+      type: array
+      description: The columns that fail a nulls check, worst first. The figures are percents, but for count.
+      items:
+        type: object
+        additionalProperties: false
+        required: [column, value, count, kind]
+        properties:
+          column: {type: string}
+          value: {type: number}
+          count: {type: integer, format: int64}
+          kind: {$ref: "#/components/schemas/Side"}
+          baseline: {type: number}
+          allowed: {$ref: "#/components/schemas/Range"}
+
+    ColumnChanges:
+      type: array
+      description: How the columns differ from those that a schema check has seen. A new one is no failure.
+      items:
+        type: object
+        additionalProperties: false
+        required: [column, kind]
+        properties:
+          column: {type: string}
+          kind: {type: string, enum: [gone, retyped, new]}
+          type: {type: string}
+          was: {type: string}
+          renamed_to: {type: string, description: The likely new name of one that is gone.}
+
     Segments:
       type: array
       nullable: true
@@ -458,9 +522,14 @@ components:
         properties:
           start: {type: string, description: "A local date, or for an hour RFC 3339 with the local offset."}
           count: {type: integer, format: int64}
-          kind: {type: string, enum: [short, oversized]}
+          kind: {$ref: "#/components/schemas/Side"}
           allowed: {$ref: "#/components/schemas/Range"}
-          baseline: {type: number}
+          baseline: {type: number, description: "What is typical, or for a reconcile the other side's figure."}
+          group: {$ref: "#/components/schemas/Group"}
+          sum: {type: string, description: "The exact sum of a reconcile, as a decimal. count is then rounded."}
+          other_sum: {type: string, description: That of the other side.}
+          groups: {$ref: "#/components/schemas/Groups"}
+          columns: {$ref: "#/components/schemas/Columns"}
           reason: {type: string, description: "With inferred bounds, what sets the segment apart, such as a month end."}
           at: {$ref: "#/components/schemas/Time"}
           to: {$ref: "#/components/schemas/Time"}
@@ -477,10 +546,11 @@ components:
         additionalProperties: false
         required: [slice, count, expected, share, filter]
         properties:
-          slice: {type: object, description: One or two columns and their values., additionalProperties: {nullable: true}}
+          slice: {$ref: "#/components/schemas/Group"}
           count: {type: integer, format: int64}
           expected: {type: integer, format: int64}
           share: {type: integer, description: The percent of the change that lies in these rows.}
+          is_sum: {type: boolean, description: "The figures are a reconcile's sums, rounded."}
           filter: {type: string, description: Selects these rows.}
 
     Hours:
@@ -499,7 +569,7 @@ components:
     Explanation:
       type: object
       additionalProperties: false
-      required: [table, field, day, from, to, against, by, count, expected, changed, causes]
+      required: [table, field, day, against, by, count, expected, changed, causes]
       properties:
         table: {type: string}
         field: {type: string}
@@ -507,7 +577,9 @@ components:
         day: {$ref: "#/components/schemas/Day"}
         from: {$ref: "#/components/schemas/Time"}
         to: {$ref: "#/components/schemas/Time"}
-        against: {type: array, description: The first day of each earlier span in the expectation., items: {$ref: "#/components/schemas/Day"}}
+        other: {type: string, description: The table that a reconcile's expectation is from.}
+        sum: {type: string, description: The column that it sums.}
+        against: {type: array, nullable: true, description: The first day of each earlier span in the expectation., items: {$ref: "#/components/schemas/Day"}}
         by: {$ref: "#/components/schemas/Words"}
         count: {type: integer, format: int64}
         expected: {type: integer, format: int64}
@@ -543,6 +615,12 @@ components:
         max_age: {type: number, description: "For inferred freshness, the age in seconds that was allowed."}
         segments_total: {type: integer}
         segments_failed: {type: integer}
+        groups_total: {type: integer}
+        groups_failed: {type: integer}
+        groups_unjudged: {type: integer, description: "Those that are new, or too small or too young to judge."}
+        groups: {$ref: "#/components/schemas/Groups"}
+        columns: {$ref: "#/components/schemas/Columns"}
+        changes: {$ref: "#/components/schemas/ColumnChanges"}
         segments: {$ref: "#/components/schemas/Segments"}
         causes: {$ref: "#/components/schemas/Causes"}
         hours: {$ref: "#/components/schemas/Hours"}
@@ -551,10 +629,17 @@ components:
         assignee: {type: string}
         environment: {type: string}
         inferred: {type: boolean}
-        anomaly:
-          type: object
-          additionalProperties: false
-          properties: {id: {type: integer, format: int64}, type: {type: string, enum: [shape]}, status: {$ref: "#/components/schemas/AnomalyStatus"}, incident: {type: integer}}
+        anomaly: {$ref: "#/components/schemas/AnomalyRef"}
+
+    AnomalyRef:
+      type: object
+      additionalProperties: false
+      properties: {id: {type: integer, format: int64}, type: {type: string, enum: [shape]}, status: {$ref: "#/components/schemas/AnomalyStatus"}, incident: {type: integer}}
+
+    Change:
+      type: object
+      additionalProperties: false
+      properties: {at: {$ref: "#/components/schemas/Time"}, by: {type: string}, action: {type: string}, note: {type: string}}
 
     Mute:
       type: object
@@ -588,12 +673,7 @@ components:
         since: {$ref: "#/components/schemas/Time"}
         before: {type: integer, format: int64}
         advice: {type: string, description: Which fixed bounds would fit. Only the answer to accepting has it.}
-        changes:
-          type: array
-          items:
-            type: object
-            additionalProperties: false
-            properties: {at: {$ref: "#/components/schemas/Time"}, by: {type: string}, action: {type: string}, note: {type: string}}
+        changes: {type: array, description: "Who did what, oldest first.", items: {$ref: "#/components/schemas/Change"}}
         relation: {type: string, description: The source and the full name of what was read.}
         rule: {$ref: "#/components/schemas/Rule"}
         day: {$ref: "#/components/schemas/Day"}
@@ -608,6 +688,12 @@ components:
         segments: {$ref: "#/components/schemas/Segments"}
         causes: {$ref: "#/components/schemas/Causes"}
         hours: {$ref: "#/components/schemas/Hours"}
+        groups_total: {type: integer}
+        groups_failed: {type: integer}
+        groups_unjudged: {type: integer, description: "Those that are new, or too small or too young to judge."}
+        groups: {$ref: "#/components/schemas/Groups"}
+        columns: {$ref: "#/components/schemas/Columns"}
+        column_changes: {$ref: "#/components/schemas/ColumnChanges"}
         seen: {type: integer, description: How many results point to it.}
         raised_at: {$ref: "#/components/schemas/Time"}
         last_seen_at: {$ref: "#/components/schemas/Time"}
@@ -617,6 +703,44 @@ components:
         discarded_at: {$ref: "#/components/schemas/Time"}
         reopened_at: {$ref: "#/components/schemas/Time"}
         passed_at: {$ref: "#/components/schemas/Time"}
+
+    Alert:
+      type: object
+      description: One of the alerts that a webhook receives. Its segments, groups and columns are the worst few.
+      additionalProperties: false
+      required: [id, event, at, table, message, severity]
+      properties:
+        id: {type: string, description: The same on every route and every try.}
+        event: {type: string, enum: [anomaly_raised, anomaly_worsened, anomaly_resolved, table_inaccessible, check_erroring]}
+        at: {$ref: "#/components/schemas/Time"}
+        table: {type: string}
+        environment: {type: string}
+        check: {type: string}
+        rule: {$ref: "#/components/schemas/Rule"}
+        day: {$ref: "#/components/schemas/Day"}
+        message: {type: string}
+        severity: {$ref: "#/components/schemas/Severity"}
+        tags: {$ref: "#/components/schemas/Words"}
+        assignee: {type: string}
+        anomaly: {$ref: "#/components/schemas/AnomalyRef"}
+        count: {type: integer, format: int64}
+        before: {type: integer, format: int64}
+        baseline: {type: number}
+        allowed: {$ref: "#/components/schemas/Range"}
+        segments_failed: {type: integer}
+        segments: {$ref: "#/components/schemas/Segments"}
+        groups_total: {type: integer}
+        groups_failed: {type: integer}
+        groups_unjudged: {type: integer, description: "Those that are new, or too small or too young to judge."}
+        groups: {$ref: "#/components/schemas/Groups"}
+        columns: {$ref: "#/components/schemas/Columns"}
+        column_changes: {$ref: "#/components/schemas/ColumnChanges"}
+        causes: {$ref: "#/components/schemas/Causes"}
+        hours: {$ref: "#/components/schemas/Hours"}
+        since: {type: string, description: "Its first failing day or segment, or else a time."}
+        change: {$ref: "#/components/schemas/Change"}
+        link: {type: string}
+        next: {type: string, description: A command.}
 
     Run:
       type: object

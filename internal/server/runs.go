@@ -105,10 +105,8 @@ func (s *Server) startRun(r *request) error {
 			return invalid("at: %v", err)
 		}
 	}
-	// A config of just the token's tables runs no others, and names no others in its errors.
 	own := *r.Runner
-	own.Config, own.DryRun, own.Refresh = new(*r.Config), body.DryRun, body.Refresh
-	own.Config.Tables, own.IsPartial = r.Tables(), !r.SeesAll()
+	own.DryRun, own.Refresh = body.DryRun, body.Refresh
 	return r.await(s.runs.start(r.Token.ID, func(ctx context.Context) (*runner.Report, error) {
 		return own.Run(ctx, checks.Selector{Tables: body.Tables, Checks: body.Checks, Tags: body.Tags}, moment)
 	}))

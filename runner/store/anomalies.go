@@ -25,7 +25,7 @@ type AnomalyQuery struct {
 }
 
 func (q AnomalyQuery) selecting(s session, column string) sq.SelectBuilder {
-	query := sq.Select(column).From("rowcall_anomalies")
+	query := s.covered(sq.Select(column).From("rowcall_anomalies"))
 	query = among(query, "status", q.Statuses)
 	query = s.ofTables(query, "table_key", q.Tables)
 	query = among(query, "check_id", q.Checks)
@@ -69,7 +69,7 @@ func (s *Store) Anomaly(ctx context.Context, id int64) (lifecycle.Anomaly, error
 }
 
 func (s session) tracked(ctx context.Context, id int64) (a lifecycle.Tracked, err error) {
-	err = s.each(ctx, s.ofTables(sq.Select("doc").From("rowcall_anomalies").Where("id = ?", id), "table_key", nil), []any{doc(&a)}, func() {})
+	err = s.each(ctx, AnomalyQuery{}.selecting(s, "doc").Where("id = ?", id), []any{doc(&a)}, func() {})
 	if err == nil && a.ID == 0 {
 		err = fmt.Errorf("anomaly %d: %w", id, ErrNotFound)
 	}
@@ -89,7 +89,7 @@ func (s *Store) OpenAnomalies(ctx context.Context, tables ...string) (map[string
 	var count OpenCount
 	query := sq.Select("table_key, COUNT(*) FILTER (WHERE status = 'active'), COUNT(*) FILTER (WHERE status <> 'active')").
 		From("rowcall_anomalies").Where("status IN ('active', 'acknowledged')").GroupBy("table_key")
-	err := s.each(ctx, s.ofTables(query, "table_key", tables), []any{&table, &count.Active, &count.Acknowledged}, func() {
+	err := s.each(ctx, s.ofTables(s.covered(query), "table_key", tables), []any{&table, &count.Active, &count.Acknowledged}, func() {
 		sum := counts[plainKey(table)]
 		counts[plainKey(table)] = OpenCount{sum.Active + count.Active, sum.Acknowledged + count.Acknowledged}
 	})
@@ -115,7 +115,7 @@ func (s *Store) ChangeAnomalies(ctx context.Context, change lifecycle.Change, to
 		var members []*lifecycle.Tracked
 		var row lifecycle.Tracked
 		for some := range slices.Chunk(ids, keysAtOnce) {
-			query := tx.ofTables(sq.Select("doc").From("rowcall_anomalies"), "table_key", nil).
+			query := AnomalyQuery{}.selecting(tx, "doc").
 				Where(sq.Expr("incident IN (?)", among(sq.Select("incident").From("rowcall_anomalies"), "id", some)))
 			if err := tx.each(ctx, query, []any{doc(&row)}, func() { members = append(members, new(row)) }); err != nil {
 				return err

@@ -66,12 +66,12 @@ func (s session) judge(ctx context.Context, b *Batch) (*lifecycle.Ledger, error)
 func (s session) saveAnomalies(ctx context.Context, anomalies map[int64]*lifecycle.Tracked) error {
 	var rows, tags [][]any
 	for _, a := range anomalies {
-		rows = append(rows, []any{a.ID, a.Check, s.storedKey(a.Table), a.Status, a.Assignee, a.Day, a.LastDay, a.MattersUntil(), doc(a), a.Incident})
+		rows = append(rows, []any{a.ID, a.Check, s.storedKey(a.Table), a.Status, a.Assignee, a.Day, a.LastDay, a.MattersUntil(), doc(a), a.Incident, a.OtherSource})
 		for _, tag := range a.Tags {
 			tags = append(tags, []any{tag, a.ID})
 		}
 	}
-	if err := s.insert(ctx, "rowcall_anomalies", rows, replacing("id", "status", "assignee", "last_day", "matters_until", "doc")); err != nil {
+	if err := s.insert(ctx, "rowcall_anomalies", rows, replacing("id", "status", "assignee", "last_day", "matters_until", "doc", "other_source")); err != nil {
 		return err
 	}
 	return s.insert(ctx, "rowcall_anomaly_tags", tags, "ON CONFLICT DO NOTHING")

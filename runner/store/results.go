@@ -57,7 +57,7 @@ func (s session) saveResults(ctx context.Context, b *Batch, out *outbox) error {
 			anomaly = r.Anomaly.ID
 		}
 		key := CheckKey{s.storedKey(r.Table), r.Check}
-		rows[i] = []any{id, b.At, b.Now, b.Origin, r.Check, key.Table, r.Status, r.Relation, anomaly, doc(chunks.pack(r, key, b.At))}
+		rows[i] = []any{id, b.At, b.Now, b.Origin, r.Check, key.Table, r.Status, r.Relation, anomaly, doc(chunks.pack(r, key, b.At)), r.OtherSource}
 		if r.IsPast && later[key] {
 			continue
 		}
@@ -167,7 +167,7 @@ func (s session) resultIDs(ctx context.Context, q ResultQuery) ([]int64, error) 
 		}
 	}
 	ids := sq.Select("id").From("rowcall_results").OrderBy("judged_at DESC, id DESC")
-	ids = s.ofTables(ids, "table_key", q.Tables)
+	ids = s.ofTables(s.covered(ids), "table_key", q.Tables)
 	ids = among(ids, "check_id", q.Checks)
 	ids = among(ids, "status", q.Statuses)
 	if len(q.Tables) != 1 && len(q.Statuses) > 0 && !slices.Contains(q.Statuses, checks.Pass) {
@@ -210,7 +210,7 @@ func (s *Store) LatestStatuses(ctx context.Context, tables ...string) (map[strin
 	var status, opening string
 	query := latestRows("c.status, c.errors, r.judged_at, r.recorded_at, r.relation <> '', SUBSTR(r.doc, 1, 40)").OrderBy("c.result_id")
 	dest := []any{&key.Table, &key.Check, &status, &row.Errors, instant{&row.At}, instant{&row.RecordedAt}, &row.FoundTable, &opening}
-	err := s.each(ctx, s.ofTables(query, "c.table_key", tables), dest, func() {
+	err := s.each(ctx, s.ofTables(s.covered(query), "c.table_key", tables), dest, func() {
 		table := plainKey(key.Table)
 		if row.Status, row.Stamp = checks.Status(status), ""; all[table] == nil {
 			all[table] = map[string]Latest{}
@@ -268,7 +268,7 @@ func (s session) packedResults(ctx context.Context, ids []int64) (map[int64]pack
 	var anomalyStatus checks.AnomalyStatus
 	query := sq.Select("doc, relation, id, judged_at, recorded_at, origin, COALESCE((SELECT status FROM rowcall_anomalies WHERE id = r.anomaly_id), '')").
 		From("rowcall_results r").Where(sq.Eq{"id": ids})
-	err := s.each(ctx, query, []any{doc(&stored), &stored.Relation, &r.ID, instant{&r.At}, instant{&r.RecordedAt}, &r.Origin, &anomalyStatus}, func() {
+	err := s.each(ctx, s.covered(query), []any{doc(&stored), &stored.Relation, &r.ID, instant{&r.At}, instant{&r.RecordedAt}, &r.Origin, &anomalyStatus}, func() {
 		if r.Result = stored.Result; r.Anomaly != nil {
 			r.Anomaly.Status, r.Anomaly.Incident = anomalyStatus, cmp.Or(r.Anomaly.Incident, r.Anomaly.ID) // The first format has no incidents.
 		}

@@ -32,6 +32,7 @@ type view struct {
 	own     map[string]*place // by source
 	seen    []string          // the ids of the places that it reads
 	hidden  []string          // those of them that it leaves out when it reads named tables
+	sources []string          // if set, it reads nothing that was held against a table in any other
 	isExact bool              // it reads only its own
 	news    []string
 
@@ -63,14 +64,24 @@ func (s *Store) Own() *Store {
 	return s.through(&v)
 }
 
-// OfSources returns only what the view's tables stored while they lay in one of some sources.
+// OfSources returns only what the view's tables stored while they lay in one of some sources,
+// and were held against no table in another.
 func (s *Store) OfSources(sources []string) *Store {
 	if s.view == nil {
 		return s
 	}
 	v := *s.view
+	v.sources = sources
 	v.hidden = idsOf(where(v.places, func(p *place) bool { return !slices.Contains(sources, p.Source) }))
 	return s.through(&v)
+}
+
+// covered narrows a query of results or anomalies to those whose other side, if any, the view may read.
+func (s session) covered(query sq.SelectBuilder) sq.SelectBuilder {
+	if s.view == nil || s.view.sources == nil {
+		return query
+	}
+	return query.Where(sq.Eq{"other_source": append([]string{""}, s.view.sources...)})
 }
 
 func (s *Store) through(v *view) *Store {

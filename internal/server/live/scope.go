@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rowcall/rowcall/checks"
@@ -12,21 +13,55 @@ import (
 	"github.com/rowcall/rowcall/runner/store"
 )
 
-// Scope is a snapshot as one token sees it. What lies in other sources gives store.ErrNotFound, as if it did not exist.
+// Scope is a snapshot as one token sees it. Its config has only the tables in the token's sources, without the checks that
+// are held against a table in another. All else gives store.ErrNotFound, as if it did not exist.
 type Scope struct {
 	*Snapshot
 	Token store.Token
 	Now   time.Time
+
+	whole *checks.Config
 }
 
 // For returns the snapshot as a token sees it.
 func (s *Snapshot) For(token store.Token, now time.Time) Scope {
-	scope := Scope{new(*s), token, now}
-	if !scope.SeesAll() {
-		scope.Runner = new(*s.Runner)
-		scope.Store = s.Store.OfSources(token.Sources)
+	scope := Scope{new(*s), token, now, s.Config}
+	if scope.SeesAll() {
+		return scope
+	}
+	scope.Runner = new(*s.Runner)
+	scope.Config, scope.Store, scope.IsPartial = new(*s.Config), s.Store.OfSources(token.Sources), true
+	scope.Config.Tables = nil
+	isHidden := func(check *checks.Check) bool { return !scope.Sees(check) }
+	for _, table := range s.Config.Tables {
+		if !scope.May(store.Reporter, table) {
+			continue
+		}
+		if slices.ContainsFunc(table.Checks, isHidden) {
+			table = table.Clone()
+			table.Checks = slices.DeleteFunc(table.Checks, isHidden)
+		}
+		scope.Config.Tables = append(scope.Config.Tables, table)
 	}
 	return scope
+}
+
+// Sees reports whether the token covers a check's table, and the one that it is held against.
+func (s Scope) Sees(check *checks.Check) bool {
+	return s.May(store.Reporter, check.Table) && (check.Other == nil || s.May(store.Reporter, check.Other))
+}
+
+// Hides reports whether an id is that of a check which the token does not see, or is kept for an inferred one of those.
+func (s Scope) Hides(id string) bool {
+	check := s.whole.Check(id)
+	return check != nil && !s.Sees(check) || slices.ContainsFunc(s.whole.Tables, func(table *checks.Table) bool {
+		return IsKeptFor(table, id) && !s.May(store.Reporter, table)
+	})
+}
+
+// IsKeptFor reports whether an id is one that infer_checks may give a check of a table.
+func IsKeptFor(table *checks.Table, id string) bool {
+	return table.InferChecks && strings.HasPrefix(id, table.Key+"-inferred-")
 }
 
 // SeesAll reports whether the token is for all sources.
@@ -49,13 +84,11 @@ func (s Scope) ConfigError() string {
 }
 
 // Tables returns the visible tables, in config order.
-func (s Scope) Tables() []*checks.Table {
-	return slices.DeleteFunc(slices.Clone(s.Config.Tables), func(table *checks.Table) bool { return !s.May(store.Reporter, table) })
-}
+func (s Scope) Tables() []*checks.Table { return s.Config.Tables }
 
 // Table returns a visible table.
 func (s Scope) Table(key string) (*checks.Table, error) {
-	if table := s.Config.Table(key); table != nil && s.May(store.Reporter, table) {
+	if table := s.Config.Table(key); table != nil {
 		return table, nil
 	}
 	return nil, fmt.Errorf("table %q: %w", key, store.ErrNotFound)
@@ -63,7 +96,7 @@ func (s Scope) Table(key string) (*checks.Table, error) {
 
 // Check returns a visible check.
 func (s Scope) Check(id string) (*checks.Check, error) {
-	if check := s.Config.Check(id); check != nil && s.May(store.Reporter, check.Table) {
+	if check := s.Config.Check(id); check != nil {
 		return check, nil
 	}
 	return nil, fmt.Errorf("check %q: %w", id, store.ErrNotFound)
@@ -129,10 +162,7 @@ func (s Scope) Mutes(ctx context.Context) ([]lifecycle.Mute, error) {
 	mutes, err := s.Store.Mutes(ctx, s.Now)
 	mutes = slices.DeleteFunc(mutes, func(mute lifecycle.Mute) bool { return !s.SeesMute(mute) })
 	for i, mute := range mutes {
-		mutes[i].Checks = slices.DeleteFunc(mute.Checks, func(id string) bool {
-			check := s.Config.Check(id)
-			return check != nil && !s.May(store.Reporter, check.Table)
-		})
+		mutes[i].Checks = slices.DeleteFunc(mute.Checks, s.Hides)
 	}
 	return mutes, err
 }

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -76,6 +77,9 @@ func (c *Counts) entry(key string, now time.Time) *counting {
 
 // question is the key of what is counted of a check, and of whatever else sets one count apart from another.
 func question(check *checks.Check, more ...any) string {
-	table := check.Table
-	return fmt.Sprintln(check.Stamp(), check.LateBy, check.Severity, table.Key, table.Source, table.Name, table.Query, table.File, table.TrackVolume, more)
+	key := fmt.Sprintln(check.Stamp(), check.LateBy, check.Severity, more)
+	for _, table := range []*checks.Table{check.Table, cmp.Or(check.Other, check.Table)} {
+		key += fmt.Sprintln(table.Key, table.Source, table.Name, table.Query, table.File, table.TrackVolume)
+	}
+	return key
 }

@@ -25,14 +25,15 @@ type form struct {
 	Why            string // it is ReadOnly, if that is not the role
 }
 
-// input is one key of a check. Its Kind is the JSON type that the script sends.
+// input is one key of a check, or with a dot in its name one of a key's own. Its Kind is the JSON type that the script sends.
 type input struct {
 	Name, Label, Kind, Hint string
 	Options                 []string
 	Wide                    bool
 
-	Value string
-	Rules string // for a property, the rules that have it
+	Value      string
+	Rules      string // that have it; empty for all
+	IsProperty bool
 }
 
 func options[T ~string](values ...T) (texts []string) {
@@ -43,23 +44,30 @@ func options[T ~string](values ...T) (texts []string) {
 }
 
 func inputs(states ...checks.State) []input {
+	readRows := strings.Join(slices.DeleteFunc(rules.Names(), func(name string) bool { return name == rules.Schema.Name }), " ")
 	all := []input{
 		{Name: "id", Label: "Id", Hint: "derived if empty"},
 		{Name: "rule", Label: "Rule", Options: rules.Names()},
-		{Name: "field", Label: "Field", Hint: "a time column"},
+		{Name: "field", Label: "Field", Hint: "a time column", Rules: readRows},
 	}
 	for _, key := range rules.Keys() {
-		in := input{Name: key.Name, Label: key.Label, Hint: key.Hint, Kind: key.Type(), Options: key.Choices, Rules: strings.Join(key.Rules, " ")}
+		in := input{Name: key.Name, Label: key.Label, Hint: key.Hint, Kind: key.Type(), Options: key.Choices, Rules: strings.Join(key.Rules, " "), IsProperty: true}
 		if in.Kind == "boolean" {
 			in.Options = []string{"true", "false"}
 		}
 		if in.Options != nil {
 			in.Options = append([]string{""}, in.Options...)
 		}
-		all = append(all, in)
+		if all = append(all, in); key.Name == "against" {
+			all[len(all)-1].Name = "against.table"
+			all = append(all,
+				input{Name: "against.field", Label: "Its field", Hint: "the same", Rules: in.Rules, IsProperty: true},
+				input{Name: "against.sum", Label: "Its sum", Hint: "the same", Rules: in.Rules, IsProperty: true},
+				input{Name: "against.filter", Label: "Its filter", Hint: "all its rows", Rules: in.Rules, IsProperty: true, Wide: true})
+		}
 	}
 	return append(all,
-		input{Name: "filter", Label: "Filter", Hint: `such as channel == "web" && !is_test`, Wide: true},
+		input{Name: "filter", Label: "Filter", Hint: `such as channel == "web" && !is_test`, Rules: readRows, Wide: true},
 		input{Name: "status", Label: "Status", Options: options(states...)},
 		input{Name: "severity", Label: "Severity", Options: options(checks.SeverityError, checks.SeverityWarn)},
 		input{Name: "tags", Label: "Tags", Kind: "array"},
@@ -98,7 +106,8 @@ func (s Site) editForm(check *checks.Check) *form {
 	if isAuthor {
 		states = []checks.State{checks.Active, checks.Draft, checks.Archived}
 	}
-	entry := checks.Entry(check)
+	entry, other := checks.Entry(check), check.Against
+	entry["against.table"], entry["against.field"], entry["against.sum"], entry["against.filter"] = other.Table, other.Field, other.Sum, other.Filter
 	for _, in := range inputs(states...) {
 		if list, isList := entry[in.Name].([]string); isList {
 			in.Value = strings.Join(list, ", ")

@@ -51,7 +51,7 @@ type section struct {
 
 // Report is the overview and the selected tables' pages as one document that loads nothing.
 func Report(ctx context.Context, r *runner.Runner, now time.Time, options ReportOptions) (Page, error) {
-	s := Site{Scope: live.Scope{Snapshot: &live.Snapshot{Runner: r}, Token: store.Token{Role: store.Reporter}, Now: now}, static: true}
+	s := Site{Scope: (&live.Snapshot{Runner: r}).For(store.Token{Role: store.Reporter}, now), static: true}
 	tables, err := r.Config.SelectTables(options.Selector)
 	if err != nil {
 		return Page{}, err

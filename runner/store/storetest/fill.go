@@ -60,7 +60,7 @@ var copies = []string{
 
 	`INSERT INTO rowcall_results SELECT id + ({days} - n) * {results}, judged_at - micros, recorded_at - micros, origin,
 		check_id, table_key, status, relation, anomaly_id + ({days} - n) * {results},
-		REPLACE(REPLACE(doc, today, that_day), '"anomaly":{"id":' || COALESCE(anomaly_id, 0), '"anomaly":{"id":' || COALESCE(anomaly_id + ({days} - n) * {results}, 0))
+		REPLACE(REPLACE(doc, today, that_day), '"anomaly":{"id":' || COALESCE(anomaly_id, 0), '"anomaly":{"id":' || COALESCE(anomaly_id + ({days} - n) * {results}, 0)), other_source
 	FROM ago CROSS JOIN rowcall_results`,
 
 	`INSERT INTO rowcall_anomalies SELECT id + ({days} - n) * {results}, check_id, table_key, 'resolved', assignee,
@@ -69,7 +69,7 @@ var copies = []string{
 			'{"id":' || id || ',"type":"shape","status":"active","incident":' || incident || ',"ongoing":true',
 			'{"id":' || (id + ({days} - n) * {results}) || ',"type":"shape","status":"resolved","incident":' || (incident + ({days} - n) * {results})
 				|| ',"passed_at":"' || that_day || 'T23:00:00Z"'),
-		incident + ({days} - n) * {results}
+		incident + ({days} - n) * {results}, other_source
 	FROM ago CROSS JOIN rowcall_anomalies`,
 
 	`INSERT INTO rowcall_anomaly_tags SELECT tag, anomaly_id + ({days} - n) * {results} FROM rowcall_anomaly_tags CROSS JOIN ago`,

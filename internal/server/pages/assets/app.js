@@ -60,7 +60,7 @@ const fetchPage = async (address) => new DOMParser().parseFromString((await ask(
 
 const inputsOf = (form) => all("[name]:not([type=hidden])", form);
 const savedText = (input) => input.defaultValue ?? (input.querySelector("[selected]") ?? input.options[0]).value;
-const itemsOf = (text) => text.split(",").map((item) => item.trim()).filter(Boolean);
+const itemsOf = (text) => (text.match(/("[^"]*"|[^,])+/g) ?? []).map((item) => item.trim()).filter(Boolean);
 const forget = (form) => sessionStorage.removeItem(form.dataset.draft);
 
 function keep(form) {
@@ -240,12 +240,19 @@ function valueOf(input, spelled) {
   return text || null;
 }
 
+// A key that has several inputs is sent whole.
+const keyOf = (input) => input.name.split(".")[0];
+
 // callOf leaves out of an update what was not touched. With savedText, it gives the call that undoes the update.
 function callOf(form, query = "", textOf = (input) => input.value) {
   const { table, method } = form.dataset;
   const body = table ? { table, properties: {} } : { properties: {} };
-  for (const input of all("label:not([hidden]) > [name]", form)) {
-    if (table || input.value !== savedText(input)) (input.closest("[data-rules]") ? body.properties : body)[input.name] = valueOf(input, textOf(input));
+  const inputs = all("label:not([hidden]) > [name]", form);
+  const touched = inputs.filter((input) => table || input.value !== savedText(input)).map(keyOf);
+  for (const input of inputs.filter((input) => touched.includes(keyOf(input)))) {
+    const [key, part] = input.name.split(".");
+    const [keys, value] = [input.closest("[data-property]") ? body.properties : body, valueOf(input, textOf(input))];
+    keys[key] = part ? { ...keys[key], [part]: value } : value;
   }
   return { method, path: form.getAttribute("action") + query, body };
 }
@@ -307,7 +314,7 @@ on("click", "[data-delete]", ({ form }, event) => confirm("Delete this check fro
   const path = form.getAttribute("action");
   const { answer: check } = await api({ path });
   await api({ method: "DELETE", path }, form.dataset.version);
-  for (const { name } of all("[data-rules] > [name]", form)) check.properties[name] ??= null; // or its template's would show through
+  for (const input of all("[data-property] > [name]", form)) check.properties[keyOf(input)] ??= null; // or its template's would show through
   forget(form);
   showCheck(null);
   return { done: `Deleted ${check.id}.`, undoing: () => api({ method: "POST", path: "/api/quality-checks", body: check }).then(() => showCheck(check.id)) };
