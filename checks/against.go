@@ -86,11 +86,16 @@ func (l *Loader) link(find func(name string) *Table) {
 			case other == table && c.Against == rules.Against{Table: name} && c.Filter == "":
 				r.failAt(c.Origin, "against", "the check compares the table with itself, so it could never fail")
 			case other != nil:
-				c.Other = new(*other)
-				c.Other.Zone, c.Other.Checks = table.Zone, nil
+				c.HoldAgainst(other)
 				return false
 			}
 			return true
 		})
 	}
+}
+
+// HoldAgainst sets Other.
+func (c *Check) HoldAgainst(other *Table) {
+	c.Other = new(*other)
+	c.Other.Zone, c.Other.Checks = c.Table.Zone, nil
 }

@@ -21,7 +21,18 @@ type Config struct {
 	PublicURL Setting       // where serve can be reached; empty for no links
 	Retention time.Duration // 0 prunes nothing
 	Tables    []*Table      // in config order
-	Notes     Diagnostics   // remarks that are not mistakes, which validate prints
+	Discover  []Discovery
+	Notes     Diagnostics // remarks that are not mistakes, which validate prints
+
+	inherited
+}
+
+// inherited is what tables take from the top level.
+type inherited struct {
+	holidays      calendar.Holidays
+	namesHolidays bool
+	exclude       calendar.Exclusions
+	schedule      string
 }
 
 // Source is a warehouse that tables live in.
@@ -73,6 +84,9 @@ type Table struct {
 	ColumnFormats []ColumnFormat
 	NullValues    []string // sorted
 	Encoding      string
+
+	// Discovered is nil for a table that the config lists.
+	Discovered *Discovered
 
 	Checks []*Check // of every state, in config order
 	Origin Origin

@@ -17,15 +17,15 @@ import (
 
 // fileEntry is the top level of a config file.
 type fileEntry struct {
-	reader                                      *reader
-	origin                                      Origin
-	sources, notify, include, templates, tables *yaml.Node
-	store, publicURL                            Setting
-	retention                                   time.Duration
-	zone                                        *time.Location
-	holidays                                    calendar.Holidays
-	exclude                                     calendar.Exclusions
-	schedule                                    string
+	reader                                                *reader
+	origin                                                Origin
+	sources, notify, include, templates, tables, discover *yaml.Node
+	store, publicURL                                      Setting
+	retention                                             time.Duration
+	zone                                                  *time.Location
+	holidays                                              calendar.Holidays
+	exclude                                               calendar.Exclusions
+	schedule                                              string
 }
 
 var fileKeys = sync.OnceValue(func() []key[fileEntry] {
@@ -53,6 +53,8 @@ var fileKeys = sync.OnceValue(func() []key[fileEntry] {
 			"The receivers of alerts."),
 		field("templates", later(func() schema { return mappingOf(ref("template")) }), func(f *f) **yaml.Node { return &f.templates },
 			"Sets of defaults for checks, by name."),
+		field("discover", later(func() schema { return oneOrMany(entrySchema(discoveryKeys())) }), func(f *f) **yaml.Node { return &f.discover },
+			"Patterns of tables to watch without listing them, with the checks that init would give them."),
 		field("tables", later(func() schema { return mappingOf(ref("table")) }), func(f *f) **yaml.Node { return &f.tables },
 			"The tables, views and files to check, by the name that results show."),
 	}

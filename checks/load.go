@@ -36,12 +36,10 @@ type Loader struct {
 	tableOrigins  map[string]Origin
 	checkOrigins  map[string]Origin
 	mistakes      Diagnostics
+}
 
-	// What tables inherit from the top level.
-	holidays      calendar.Holidays
-	schedule      string
-	namesHolidays bool
-	exclude       calendar.Exclusions
+func newLoader(config *Config) *Loader {
+	return &Loader{Config: config, templates: map[string]*template{}, tableOrigins: map[string]Origin{}, checkOrigins: map[string]Origin{}}
 }
 
 // Load reads the config at path, which is a file or its folder. The error is Diagnostics.
@@ -50,7 +48,8 @@ func Load(path string) (*Config, error) { return LoadEdited(path, nil) }
 
 // LoadEdited is Load with other contents for some files, which are named as in Config.Files.
 func LoadEdited(path string, contents map[string][]byte) (*Config, error) {
-	l := &Loader{overlay: contents}
+	l := newLoader(&Config{})
+	l.overlay = contents
 	err := l.load(path, nil)
 	return l.Config, err
 }
@@ -59,7 +58,8 @@ func LoadEdited(path string, contents map[string][]byte) (*Config, error) {
 // The source replaces any of its name. It serves added tables that name no source, and the
 // config's own too, unless the config has exactly one.
 func LoadWithSource(path string, source *Source) (*Loader, error) {
-	l := &Loader{supplied: source.Name}
+	l := newLoader(&Config{})
+	l.supplied = source.Name
 	return l, l.load(path, source)
 }
 
@@ -89,8 +89,7 @@ func Locate(path string) string {
 }
 
 func (l *Loader) load(path string, supplied *Source) error {
-	l.Config = &Config{Path: Locate(path), Sources: map[string]*Source{}}
-	l.templates, l.tableOrigins, l.checkOrigins = map[string]*template{}, map[string]Origin{}, map[string]Origin{}
+	l.Path, l.Sources = Locate(path), map[string]*Source{}
 	var err error
 	if l.Dir, err = filepath.Abs(filepath.Dir(l.Path)); err != nil {
 		return Diagnostics{{File: l.Path, Message: err.Error()}}
@@ -110,6 +109,7 @@ func (l *Loader) load(path string, supplied *Source) error {
 	root.reader.sources(root.sources, supplied)
 	l.sourcesUnread = len(l.sourceNames) == 0 && root.origin.Has("sources") && len(l.mistakes) > 0
 	root.reader.routes(root.notify)
+	root.reader.discoveries(root.discover)
 	files := []*fileEntry{root}
 	for _, name := range root.reader.includedFiles(root.include) {
 		files = append(files, l.readFile(name, false))

@@ -78,17 +78,22 @@ func (r *reader) placeInWarehouse(t *Table) {
 		r.failKey(t.Origin, "query", "only a config file can set query")
 	}
 	r.failKey(t.Origin, "encoding", "encoding is only for a table that has file")
+	r.holdSource(t.Origin, &t.Source, "the table", "file, or a warehouse")
+}
+
+// holdSource fills in an entry's source, or says what the entry needs.
+func (r *reader) holdSource(o Origin, source *string, entry, otherwise string) {
 	switch {
-	case t.Origin.Has("source"):
-		if t.Source != "" && r.Sources[t.Source] == nil && !slices.Contains(r.sourceNames, t.Source) {
-			r.failAt(t.Origin, "source", "there is no source %q under sources%s", t.Source, r.suggest(t.Source, r.sourceNames))
+	case o.Has("source"):
+		if *source != "" && r.Sources[*source] == nil && !slices.Contains(r.sourceNames, *source) {
+			r.failAt(o, "source", "there is no source %q under sources%s", *source, r.suggest(*source, r.sourceNames))
 		}
 	case r.defaultSource != "":
-		t.Source = r.defaultSource
+		*source = r.defaultSource
 	case len(r.sourceNames) > 0:
-		r.failAt(t.Origin, "", "the table needs source, since there are several")
+		r.failAt(o, "", "%s needs source, since there are several", entry)
 	case !r.sourcesUnread:
-		r.failAt(t.Origin, "", "the table needs file, or a warehouse under the top-level sources")
+		r.failAt(o, "", "%s needs %s under the top-level sources", entry, otherwise)
 	}
 }
 

@@ -12,6 +12,7 @@ type Origin struct {
 
 	document *yamltext.Document // nil for an entry that was given as data
 	table    string             // names such an entry, since it has no line
+	isOwn    bool               // rowcall made the entry itself
 	at       yamltext.Position
 	places   []place
 	template *Origin
@@ -38,7 +39,7 @@ func (o *Origin) find(key string) (*Origin, *place) {
 }
 
 // IsData reports whether the entry was given as data, as from a dbt project's meta, and so stands in no config file.
-func (o Origin) IsData() bool { return o.table != "" }
+func (o Origin) IsData() bool { return o.table != "" && !o.isOwn }
 
 // Has reports whether the entry, or its template, gives key a value.
 func (o Origin) Has(key string) bool {

@@ -31,6 +31,7 @@ var (
 	CountValues = define("count values", Call("count({0})"))                 // (value): those that are not NULL
 	Sum         = define("sum", Call("sum({0})"))
 	SumCounts   = define("sum counts", Call("sum({0})")) // (count of rows): may rely on the total being below 2^53
+	Min         = define("min", Call("min({0})"))
 	Max         = define("max", Call("max({0})"))
 	// Over takes (aggregate, key...): that of all rows with the same keys, in each row. OverAll takes only the aggregate.
 	Over     = define("over", Call("{0} OVER (PARTITION BY {+, })"))

@@ -67,7 +67,9 @@ func (f Feed) ByHours() (Silence, bool) {
 	// A load that comes once a day may be hours early or late, and one that comes each hour may not.
 	early := int(math.Sqrt(float64(newest)/float64(len(w.filled)-1))) - 1
 	late := f.Width * (math.Sqrt(w.commonGap()) + min(2*w.longSilence(early, 0), 4))
-	enough, end := 0.5+2*f.Width*w.longSilence(early, int(late)), newest+1+early
+	// Among few silences, the longest fall well short of what chance will bring.
+	gaps := math.Log(float64(max(len(w.filled), 8)))
+	enough, end := 0.5+max(2, (gaps+5)/(gaps-1))*f.Width*w.longSilence(early, int(late)), newest+1+early
 	for missed := 0.0; missed < enough && end < newest+24*RareFeedDays; end++ {
 		missed += w.chance(end)
 	}
@@ -155,11 +157,36 @@ func (f Feed) timetable() *timetable {
 			w.share[weekday(day)][clock] += (rows - w.share[weekday(day)][clock]) / seen[weekday(day)][clock]
 		}
 	}
+	w.allowEmptyDays()
 	w.before = make([]float64, newest+1)
 	for hour := range newest {
 		w.before[hour+1] = w.before[hour] + w.chance(hour)
 	}
 	return w
+}
+
+// allowEmptyDays makes a weekday that mostly has no rows count for no more than the chance that it has some.
+// The hours of one busy Saturday are one event, and not many.
+func (w *timetable) allowEmptyDays() {
+	hasRows := map[calendar.Day]bool{}
+	for _, t := range w.Filled {
+		hasRows[calendar.DayOf(t, w.Zone)] = true
+	}
+	var days, empty [week]float64
+	for day := calendar.DayOf(w.Filled[0], w.Zone); day <= calendar.DayOf(w.last(), w.Zone); day++ {
+		if days[weekday(day)]++; !hasRows[day] {
+			empty[weekday(day)]++
+		}
+	}
+	for i := range w.share {
+		var all float64
+		for _, share := range w.share[i] {
+			all += share
+		}
+		for clock := 0; clock < HoursInDay && all > 1 && 2*empty[i] >= days[i]; clock++ {
+			w.share[i][clock] *= min(1, -math.Log(empty[i]/days[i])/all)
+		}
+	}
 }
 
 func (w *timetable) start(hour int) time.Time {

@@ -75,6 +75,16 @@ var feeds = []madeUp{
 	{name: "stream", rate: steady(12), caught: 4 * time.Hour, unstored: 36 * time.Hour},
 	{name: "two an hour", rate: steady(2), caught: 12 * time.Hour, unstored: 42 * time.Hour},
 	{name: "seven a day", rate: steady(0.3), caught: 3 * day, unstored: 4 * day},
+	{name: "one in two days", rate: steady(0.02), caught: 40 * day, unstored: 40 * day},
+	{
+		name: "working days, and a month end at the weekend", loaded: nextMorning, caught: 6 * day, unstored: 6 * day,
+		rate: func(t time.Time) float64 {
+			if isWorking(t) || t.Month() == time.February && t.Day() == 28 {
+				return 12
+			}
+			return 0
+		},
+	},
 	{name: "office", rate: office, caught: 5 * day, unstored: 6 * day},
 	{name: "nightly batch", rate: steady(12), loaded: nextMorning, caught: 36 * time.Hour, unstored: 36 * time.Hour},
 	{name: "office in a nightly batch", rate: office, loaded: nextMorning, caught: 6 * day, unstored: 6 * day},

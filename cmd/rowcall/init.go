@@ -1,157 +1,160 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/cmd/rowcall/output"
 	"github.com/rowcall/rowcall/dialects"
+	"github.com/rowcall/rowcall/internal/edit"
 	"github.com/rowcall/rowcall/internal/english"
 	"github.com/rowcall/rowcall/internal/onboarding"
+	"github.com/rowcall/rowcall/internal/survey"
+	"github.com/rowcall/rowcall/runner/fetch"
 )
 
 const urlVariable = "WAREHOUSE_URL"
 
 func (a *app) initCommand() *cobra.Command {
-	var reading checks.Table
-	var columns []string
 	cmd := &cobra.Command{
-		Use:   "init URL|FILE...",
-		Short: "Write a first config for a warehouse, or for files",
-		Long: `Find the tables and their likely time columns, and write a config that passes on them as they are.
-A URL that may hold a secret is written as a reference to the environment. No file is overwritten.`,
-		Example: `  rowcall init "$DATABASE_URL"
-  rowcall init warehouse.duckdb
+		Use:   "init [URL|FILE]...",
+		Short: "Study tables, and write the checks that they need",
+		Long: `Find how each table is loaded, backtest checks for it and write those that are quiet.
+A config that exists keeps all that it has, and gains the tables that it lacks.
+A URL that may hold a secret is written as a reference to the environment.`,
+		Example: `  rowcall init "$DATABASE_URL" --schema raw
   rowcall init orders.csv 'events/*.parquet'
-  rowcall init export.csv --encoding windows-1252 --time-format %d/%m/%Y`,
-		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			for _, column := range columns {
-				at := strings.LastIndex(column, "=")
-				if at < 1 || !slices.Contains(dialects.AllTypes, dialects.Type(column[at+1:])) {
-					return fmt.Errorf("--column takes a name and a type, such as id=string or quantity=int, not %q", column)
-				}
-				reading.Columns = append(reading.Columns, checks.DeclaredColumn{Name: column[:at], Type: column[at+1:]})
-			}
-			return a.init(cmd.Context(), args, reading)
-		},
+  rowcall init export.csv --encoding windows-1252 --time-format %d/%m/%Y
+  rowcall init --dbt .`,
 	}
-	cmd.Flags().StringVar(&reading.Encoding, "encoding", "", "the files' encoding, by a `name` such as windows-1252")
-	cmd.Flags().StringVar(&reading.TimeFormat, "time-format", "", "the files' time_format, a `format` such as %d/%m/%Y")
-	cmd.Flags().StringArrayVar(&columns, "column", nil, "an entry of the files' columns, as `name=type` (repeatable)")
+	schemas := cmd.Flags().StringArray("schema", nil, "only the tables of this `schema` (repeatable)")
+	encoding := cmd.Flags().String("encoding", "", "the files' encoding, by a `name` such as windows-1252")
+	timeFormat := cmd.Flags().String("time-format", "", "the files' time_format, a `format` such as %d/%m/%Y")
+	columns := cmd.Flags().StringArray("column", nil, "an entry of the files' columns, as `name=type` (repeatable)")
+	timeout := timeoutFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		declared := survey.Keys{}
+		for _, column := range *columns {
+			at := strings.LastIndex(column, "=")
+			if at < 1 || !slices.Contains(dialects.AllTypes, dialects.Type(column[at+1:])) {
+				return fmt.Errorf("--column takes a name and a type, such as id=string or quantity=int, not %q", column)
+			}
+			declared[column[:at]] = column[at+1:]
+		}
+		s := &start{app: a, wanted: onboarding.Wanted{Schemas: *schemas, Reading: survey.Keys{"encoding": *encoding, "time_format": *timeFormat}}}
+		if maps.DeleteFunc(s.wanted.Reading, func(_ string, value any) bool { return value == "" }); len(declared) > 0 {
+			s.wanted.Reading["columns"] = declared
+		}
+		s.sources = fetch.Sources{Env: a.env, Timeout: *timeout}
+		return s.run(cmd.Context(), args)
+	}
 	return cmd
 }
 
-func (a *app) init(ctx context.Context, args []string, reading checks.Table) error {
-	path := checks.Locate(a.configPath)
-	if filepath.Ext(path) == "" {
-		path = filepath.Join(path, checks.FileName)
+// start is one run of init.
+type start struct {
+	*app
+	wanted  onboarding.Wanted
+	sources fetch.Sources
+	path    string
+	exists  bool
+	// added is the source that the config lacked, if any, and mustExport is set if the user has yet to set its variable.
+	added      edit.Block
+	mustExport bool
+}
+
+func (s *start) run(ctx context.Context, args []string) error {
+	if s.path = checks.Locate(cmp.Or(s.configPath, s.dbt.Dir)); filepath.Ext(s.path) == "" {
+		s.path = filepath.Join(s.path, checks.FileName)
 	}
-	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s exists, and init overwrites nothing; name another file with -c, or add checks with rowcall suggest", path)
+	_, err := os.Lstat(s.path)
+	s.exists = err == nil
+	study := s.studySources
+	if s.dbt.Dir != "" {
+		study = s.studyProject
 	}
-	dir, err := filepath.Abs(filepath.Dir(path))
-	if err != nil {
+	plans, err := study(ctx, args)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return couldNotRun(err)
 	}
-	start := onboarding.Start{Dir: dir, Env: a.env, Now: a.now(), Reading: reading}
-	mustExport := false
-	for _, arg := range args {
-		database, isDuckDB := strings.CutPrefix(arg, "duckdb:")
-		switch {
-		case isDuckDB || slices.Contains([]string{".duckdb", ".ddb", ".db"}, filepath.Ext(arg)) && !strings.Contains(arg, "://"):
-			start.URL = checks.Setting("duckdb:" + relativeTo(dir, database))
-		case strings.Contains(arg, "://") || strings.HasPrefix(arg, "${"):
-			mustExport = a.referTo(arg, &start)
-		case strings.Contains(strings.ToLower(arg), "password=") || strings.Contains(arg, ":") && strings.Contains(arg, "@"):
-			return errors.New("give the connection as a URL, such as postgres://user@host/database")
-		default:
-			start.Files = append(start.Files, relativeTo(dir, arg))
+	if len(plans) == 0 && s.exists {
+		s.log("%s has every table already.", s.path)
+		return nil
+	}
+	var written, drafts int
+	var unread []error
+	for _, plan := range plans {
+		if plan.Err != nil {
+			unread = append(unread, fmt.Errorf("table %q: %w", plan.Key, plan.Err))
+			continue
 		}
+		written += len(plan.Checks)
+		drafts += len(slices.DeleteFunc(slices.Clone(plan.Checks), func(c survey.Check) bool { return !c.IsDraft() }))
 	}
-	if len(args)-len(start.Files) > 1 {
-		return errors.New("init takes one warehouse; add others under sources afterwards")
+	if written == 0 {
+		return couldNotRun(errors.Join(append(unread, errors.New("there is no table to check"))...))
 	}
-	if len(start.Files) == 0 && (reading.Encoding != "" || reading.TimeFormat != "" || reading.Columns != nil) {
-		return errors.New("--encoding, --time-format and --column are for files")
-	}
-	first, err := onboarding.FirstConfig(ctx, start)
-	if err != nil {
+	if err := s.write(ctx, onboarding.Tables(plans, len(s.sources.Config.Sources))); err != nil {
 		return couldNotRun(err)
 	}
-	if err := createFile(path, first.YAML); err != nil {
-		return couldNotRun(err)
+	printer := s.printer()
+	printer.Plans(plans)
+	printer.Line("Wrote %s on %s to %s%s.", english.Plural(written, "check"), english.Plural(len(plans)-len(unread), "table"), s.path,
+		map[bool]string{true: ", " + english.Count(drafts) + " as drafts"}[drafts > 0])
+	if s.mustExport {
+		printer.Line("The URL may hold a secret, so the config reads it from the environment: export %s first.", urlVariable)
 	}
-	a.tellOfFirst(first, path, mustExport)
-	return nil
+	printer.Line("Next: rowcall %s after each load, or leave rowcall serve running.", map[bool]string{false: "run", true: "run --dbt ."}[s.dbt.Dir != ""])
+	return couldNotRun(printer.Flush())
 }
 
-// referTo sets the source's URL: as it stands if it can hold no secret, and else as a variable that has it.
-// It reports whether the user has yet to set that variable.
-func (a *app) referTo(address string, start *onboarding.Start) (mustExport bool) {
-	if start.URL = checks.Setting(address); strings.HasPrefix(address, "${") || isPublic(address) {
-		return false
-	}
-	for _, entry := range slices.Sorted(slices.Values(os.Environ())) {
-		if name, value, _ := strings.Cut(entry, "="); value == address && name != "_" {
-			start.URL = checks.Setting("${" + name + "}")
-			return false
+func (s *start) study(ctx context.Context, subjects []survey.Subject) ([]survey.Plan, error) {
+	var lock sync.Mutex
+	done := 0
+	plans, err := survey.Study(ctx, s.sources, subjects, s.now(), func(plan survey.Plan) {
+		lock.Lock()
+		defer lock.Unlock()
+		done++
+		s.log("%d/%d %s", done, len(subjects), output.Clean(output.Studied(plan)))
+	})
+	for i, plan := range plans {
+		if plan.Err != nil && plan.Keys["file"] != nil {
+			advice := " (init takes a file's settings as --encoding, --time-format and --column name=type)"
+			plans[i].Err = checks.WithPrivate(errors.New(plan.Err.Error()+advice), checks.Private(plan.Err))
 		}
 	}
-	start.URL = "${" + urlVariable + "}"
-	start.Env = func(name string) (string, bool) {
-		if name == urlVariable {
-			return address, true
+	return plans, err
+}
+
+func (s *start) write(ctx context.Context, tables edit.Block) error {
+	var config edit.Block
+	if s.added != nil {
+		config.Add("sources", s.added)
+	}
+	if !s.exists {
+		config.Add("timezone", "UTC")
+		config.Note("where days begin")
+	}
+	if config.Add("tables", tables); !s.exists {
+		return createFile(s.path, config.YAML())
+	}
+	return edit.Editor{Path: s.path}.Extend(ctx, config, func(data []byte) (err error) {
+		if s.dbt.Dir == "" {
+			_, err = checks.LoadEdited(s.path, map[string][]byte{s.path: data})
 		}
-		return a.env(name)
-	}
-	return true
-}
-
-// isPublic reports whether a URL has no password, and only parameters that are known not to be secrets.
-func isPublic(address string) bool {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Fragment != "" || strings.Contains(parsed.Path, "@") {
-		return false
-	}
-	parameters, err := url.ParseQuery(parsed.RawQuery)
-	for _, name := range []string{"sslmode", "host", "port", "user", "secure", "account", "role", "warehouse", "database", "schema", "search_path"} {
-		parameters.Del(name)
-	}
-	_, hasPassword := parsed.User.Password()
-	return err == nil && !hasPassword && len(parameters) == 0
-}
-
-// relativeTo respells a path from the working directory as one from the config's folder.
-func relativeTo(dir, path string) string {
-	absolute, _ := filepath.Abs(path)
-	relative, err := filepath.Rel(dir, absolute)
-	if err != nil || filepath.IsAbs(path) && !filepath.IsLocal(relative) {
-		return path
-	}
-	return filepath.ToSlash(relative)
-}
-
-func (a *app) tellOfFirst(first *onboarding.First, path string, mustExport bool) {
-	a.log("Wrote %s: %s on %s.", path, english.Plural(first.Checks, "check"), english.Plural(first.Tables, "table"))
-	for _, err := range first.LeftOut {
-		a.log("%s", strings.TrimSpace(fmt.Sprintf("Left out %v\n  %s", err, checks.Private(err))))
-	}
-	if first.Drafts > 0 {
-		a.log("Written as drafts, because they would fail now: %s, each with the reason above it.", english.Plural(first.Drafts, "check"))
-	}
-	if mustExport {
-		a.log("The URL may hold a secret, so the config reads it from the environment: export %s first.", urlVariable)
-	}
-	a.log("Next: rowcall run, or rowcall suggest for more checks.")
+		return err
+	})
 }
 
 // createFile fails if the file exists, and leaves none that is half written.

@@ -40,6 +40,7 @@ var Dialect = &d.Dialect{
 var aggregates = d.Spellings{
 	d.Summand:    d.Call("toInt256({0})"),
 	d.CountWhere: d.Call("countIf({0})"),
+	d.Min:        d.Call("minOrNull({0})"),
 	d.Max:        d.Call("maxOrNull({0})"),
 	d.SumCounts:  d.Call("sumOrNull({0})"),
 	d.Sum:        d.Call("sumOrNull({0})"),

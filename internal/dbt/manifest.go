@@ -26,6 +26,7 @@ type manifest struct {
 	Nodes    map[string]*node
 	Sources  map[string]*node
 	Disabled map[string][]*node
+	Groups   map[string]struct{ Owner struct{ Name, Email any } }
 
 	path    string
 	written time.Time
@@ -44,10 +45,13 @@ type node struct {
 	Alias, Identifier string // a source has the second
 	Relation          string `json:"relation_name"`
 
-	File      string `json:"original_file_path"`
-	PatchFile string `json:"patch_path"`
-	Meta      meta
-	Columns   map[string]struct {
+	File       string `json:"original_file_path"`
+	PatchFile  string `json:"patch_path"`
+	Meta       meta
+	SourceMeta meta   `json:"source_meta"`
+	Package    string `json:"package_name"`
+	declared
+	Columns map[string]struct {
 		Type  string `json:"data_type"`
 		Quote bool
 	}
@@ -63,7 +67,10 @@ type node struct {
 	disabled bool
 }
 
-type meta struct{ Rowcall json.RawMessage }
+type meta struct {
+	Rowcall json.RawMessage
+	Owner   any
+}
 
 func readManifest(folder string) (*manifest, error) {
 	m := &manifest{path: filepath.Join(folder, "manifest.json"), byID: map[string]*node{}}

@@ -175,7 +175,7 @@ func (e Editor) attempt(ctx context.Context, find finder, do change) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	file, err := openFile(table.Origin)
+	file, err := openFile(table.Origin.File, table.Origin.Text())
 	if err != nil {
 		return Result{}, err
 	}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/internal/yamltext"
 )
 
@@ -36,8 +35,8 @@ type file struct {
 	data []byte
 }
 
-func openFile(origin checks.Origin) (*file, error) {
-	path, err := filepath.EvalSymlinks(origin.File)
+func openFile(name, text string) (*file, error) {
+	path, err := filepath.EvalSymlinks(name)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +59,7 @@ func openFile(origin checks.Origin) (*file, error) {
 	if f.data, err = yamltext.ReadFile(path); err != nil {
 		return nil, err
 	}
-	if document, err := yamltext.Decode(f.data); err != nil || document.Text != origin.Text() {
+	if document, err := yamltext.Decode(f.data); err != nil || document.Text != text {
 		return nil, errChanged
 	}
 	return f, nil

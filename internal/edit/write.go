@@ -13,6 +13,9 @@ import (
 // A value in it is nil, a string, a number, a bool, a slice of those, or a Block.
 type Block []member
 
+// Line is a Block that is spelled on one line.
+type Line Block
+
 // member is an entry of a mapping or, without a key, of a list. With only a comment, it is a line of its own.
 type member struct {
 	key     string
@@ -60,6 +63,8 @@ func (s speller) inline(value any) string {
 		return "[" + join(value, s.inline, ", ") + "]"
 	case []string:
 		return "[" + join(value, func(item string) string { return s.inline(item) }, ", ") + "]"
+	case Line:
+		return s.inline(Block(value))
 	case Block:
 		return "{" + join(value, s.member, ", ") + "}"
 	}

@@ -3,6 +3,7 @@ package english
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -35,4 +36,14 @@ func Duration(d time.Duration) (text string) {
 		text += strconv.FormatFloat(d.Seconds(), 'f', -1, 64) + "s"
 	}
 	return text
+}
+
+var (
+	wordStart = regexp.MustCompile(`(\p{Ll}|\d)(\p{Lu})`)
+	notInWord = regexp.MustCompile(`[^\pL]+`)
+)
+
+// Snake returns the words of a name in lower case, with underscores between them: createdAt2 is created_at.
+func Snake(name string) string {
+	return strings.Trim(notInWord.ReplaceAllString(strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2")), "_"), "_")
 }

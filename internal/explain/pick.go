@@ -6,11 +6,11 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/rowcall/rowcall/checks/calendar"
 	"github.com/rowcall/rowcall/compiler"
 	d "github.com/rowcall/rowcall/dialects"
+	"github.com/rowcall/rowcall/internal/english"
 	"github.com/rowcall/rowcall/runner/fetch"
 )
 
@@ -25,9 +25,6 @@ const (
 
 // The patterns match a name in snake case.
 var (
-	wordStart = regexp.MustCompile(`(\p{Ll}|\d)(\p{Lu})`)
-	notInWord = regexp.MustCompile(`[^\pL]+`)
-
 	// A name that ends so sorts things into kinds, whatever it says before: address_type, user_country, event_name.
 	kindName = regexp.MustCompile(`(^|_)(type|kind|status|tier|segment|category|class|group|role|plan|method|channel|country|region|` +
 		`(event|app|service|source|country|region|channel|category|product|plan|store|shop|station|status|type)_name)$`)
@@ -43,7 +40,7 @@ var (
 
 // maySuit judges a column by its type and name alone.
 func maySuit(column d.Column) bool {
-	name := strings.Trim(notInWord.ReplaceAllString(strings.ToLower(wordStart.ReplaceAllString(column.Name, "${1}_$2")), "_"), "_")
+	name := english.Snake(column.Name)
 	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(name) }
 	return column.Type == d.Bool || slices.Contains([]d.Type{d.String, d.Enum, d.Integer}, column.Type) &&
 		(matches(kindName) || !slices.ContainsFunc([]*regexp.Regexp{personalName, freeTextName, keyName, quantityName}, matches))

@@ -2,142 +2,107 @@ package onboarding
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/rowcall/rowcall/checks"
-	"github.com/rowcall/rowcall/checks/rules"
-	"github.com/rowcall/rowcall/dialects"
+	"github.com/rowcall/rowcall/internal/edit"
+	"github.com/rowcall/rowcall/internal/survey"
 	"github.com/rowcall/rowcall/runner/fetch"
-	"github.com/rowcall/rowcall/runner/warehouse"
 )
 
-// Start is what a first config is made from: a source, or files.
-type Start struct {
-	Dir   string // the config's folder, absolute
-	Env   checks.Env
-	URL   checks.Setting // as the config will have it, so with no secret
-	Files []string       // as the config will have them
-	// Reading has the Encoding, TimeFormat and Columns of every file.
-	Reading checks.Table
-	Now     time.Time
+// This file finds the tables that a config lacks, and writes their plans down.
+
+// Wanted is where init looks for tables.
+type Wanted struct {
+	Sources []string
+	Schemas []string    // empty for all
+	Files   []string    // as the config will have them
+	Reading survey.Keys // of every file
 }
 
-// First is a first config.
-type First struct {
-	YAML           string
-	Tables, Checks int
-	Drafts         int     // checks that do not pass now, and so are written as drafts
-	LeftOut        []error // why tables could not be read
-}
-
-const sourceName = "warehouse"
-
-// FirstConfig finds the tables and their time columns, and gives each a check with inferred bounds.
-// It tries every check, so that the config passes as written.
-func FirstConfig(ctx context.Context, start Start) (*First, error) {
-	config := &checks.Config{Dir: start.Dir, Zone: time.UTC, Sources: map[string]*checks.Source{}}
-	if err := start.findTables(ctx, config); err != nil {
-		return nil, err
-	}
-	requests := make([]fetch.Request, len(config.Tables))
-	for i, table := range config.Tables {
-		requests[i] = fetch.Request{Table: table, Survey: true}
-	}
-	tried, err := fetch.Each(ctx, fetch.Sources{Config: config, Env: start.Env}, requests, func(_ int, table *fetch.Table) Advice {
-		return try(ctx, table, start.Now)
-	})
-	if err != nil {
-		return nil, err
-	}
-	first := start.write(tried)
-	if first.Tables == 0 {
-		return nil, errors.Join(append(first.LeftOut, errors.New("there is no table to check"))...)
-	}
-	return first, ctx.Err()
-}
-
-func (s Start) findTables(ctx context.Context, config *checks.Config) error {
-	taken := map[string]bool{}
-	add := func(table checks.Table, key string) {
-		table.Key = key
-		for n := 2; taken[table.Key]; n++ {
-			table.Key = fmt.Sprintf("%s_%d", key, n)
+// Subjects returns the wanted tables that the config does not have yet.
+func Subjects(ctx context.Context, sources fetch.Sources, wanted Wanted) (subjects []survey.Subject, err error) {
+	config := sources.Config
+	names := survey.NamesOf(config)
+	for _, file := range wanted.Files {
+		if slices.ContainsFunc(config.Tables, func(t *checks.Table) bool { return t.File != "" && config.Resolve(t.File) == config.Resolve(file) }) {
+			continue
 		}
-		table.Zone, table.StoredZone, table.TrackVolume, taken[table.Key] = time.UTC, time.UTC, true, true
-		config.Tables = append(config.Tables, &table)
-	}
-	for _, file := range s.Files {
 		stem, _, _ := strings.Cut(filepath.Base(file), ".")
 		if stem = strings.Trim(stem, "*?-_ "); stem == "" {
 			stem = filepath.Base(filepath.Dir(config.Resolve(file)))
 		}
-		table := s.Reading
-		table.File = file
-		add(table, stem)
+		keys := survey.Keys{"file": file}
+		maps.Copy(keys, wanted.Reading)
+		subjects = append(subjects, survey.Subject{Key: names.Take(stem), Keys: keys})
 	}
-	if s.URL == "" {
-		return nil
-	}
-	config.Sources[sourceName] = &checks.Source{Name: sourceName, URL: s.URL}
-	source, err := warehouse.Open(config.Sources[sourceName], warehouse.Options{Dir: s.Dir, Env: s.Env})
-	if err != nil {
-		return checks.Diagnostics{{Message: err.Error()}}
-	}
-	defer source.Close()
-	names, err := source.Tables(ctx)
-	for _, name := range names {
-		key := name
-		if parts, err := dialects.SplitName(name); err == nil {
-			key, _ = dialects.Unquote(parts[len(parts)-1])
+	var schemas []string
+	for _, source := range wanted.Sources {
+		tables, err := survey.List(ctx, sources, source)
+		if err != nil {
+			return nil, err
 		}
-		if !strings.HasPrefix(key, "rowcall_") { // A store may share the database.
-			add(checks.Table{Source: sourceName, Name: name}, key)
+		for _, table := range tables {
+			isIn := func(schema string) bool { return strings.EqualFold(schema, table.Schema) }
+			if schemas = append(schemas, table.Schema); (wanted.Schemas == nil || slices.ContainsFunc(wanted.Schemas, isIn)) && !names.Has(source, table) {
+				subjects = append(subjects, names.Subject(source, table))
+			}
 		}
 	}
-	return err
+	for _, schema := range wanted.Schemas {
+		if !slices.ContainsFunc(schemas, func(known string) bool { return strings.EqualFold(known, schema) }) {
+			return nil, checks.Diagnostics{{Message: fmt.Sprintf("no table that can be read is in the schema %q%s", schema, checks.DidYouMean(schema, slices.Compact(schemas)))}}
+		}
+	}
+	return subjects, nil
 }
 
-// try returns what a first config says of a table.
-func try(ctx context.Context, target *fetch.Table, now time.Time) Advice {
-	if target.Err != nil {
-		reason := checks.Reason(target.Err)
-		if target.File != "" && checks.MistakesIn(target.Err) != nil {
-			reason += " (init takes a table's settings as --encoding, --time-format and --column name=type)"
+// tableKeys are those that a plan can have, in the order in which to write them.
+var tableKeys = []string{"source", "table", "file", "encoding", "time_format", "null_values", "columns", "late_by", "explain_by"}
+
+// Tables returns the entries of tables for some plans. A source is named only if there are several.
+func Tables(plans []survey.Plan, sources int) (tables edit.Block) {
+	for _, plan := range plans {
+		if plan.Err != nil {
+			tables.Comment(plan.Key + " is left out: " + plan.Err.Error())
+			continue
 		}
-		return Advice{Table: target.Table, Err: checks.WithPrivate(errors.New(reason), checks.Private(target.Err))}
-	}
-	columns := timeColumns(target.Relation)
-	if len(columns) == 0 {
-		remarks := []string{"No column looks like an arrival time, so only the row count is watched."}
-		if target.File != "" {
-			remarks = append(remarks, "If one holds times such as 03/04/2026, set time_format here, and run rowcall suggest.")
+		var entry, list edit.Block
+		entry.Comment(strings.Join(append([]string{plan.About}, plan.Notes...), " "))
+		for _, key := range tableKeys {
+			value := plan.Keys[key]
+			if value != nil && (key != "source" || sources > 1) && (key != "table" || value != plan.Key) {
+				entry.Add(key, inline(value))
+			}
 		}
-		return Advice{Table: target.Table, Remarks: remarks}
+		for _, check := range plan.Checks {
+			if check.Note != "" {
+				list.Comment(check.Note)
+			}
+			keys := maps.Clone(check.Keys)
+			for key, value := range keys {
+				keys[key] = inline(value)
+			}
+			list.Add("", edit.Line(edit.Ordered(keys)))
+		}
+		entry.Add("checks", list)
+		tables.Add(plan.Key, entry)
 	}
-	found := Advice{Table: target.Table}
-	if len(columns) > 1 {
-		found.Remarks = []string{"Other time columns: " + strings.Join(columns[1:], ", ")}
+	return tables
+}
+
+func inline(value any) any {
+	mapping, isMapping := value.(survey.Keys)
+	if !isMapping {
+		return value
 	}
-	proposal := Proposal{Check: &checks.Check{
-		ID: target.Key + "-volume", Table: target.Table,
-		Settings: rules.Settings{Rule: rules.VolumeByField, Field: columns[0], Window: 1, Bounds: rules.Inferred},
-	}}
-	c, ask := proposal.Case(checks.Moment{Clock: now}), target.AskerFor(ctx, proposal.Check)
-	result, err := fetch.Judge(c, ask(c.Needs().Queries...), nil, ask)
-	if err != nil {
-		return Advice{Table: target.Table, Err: err}
+	var line edit.Block
+	for _, name := range slices.Sorted(maps.Keys(mapping)) {
+		line.Add(name, mapping[name])
 	}
-	switch result.Status {
-	case checks.Fail:
-		proposal.State, proposal.Evidence = checks.Draft, []string{"A draft, because it fails now: " + result.Message}
-	case checks.Skipped:
-		proposal.Evidence = []string{"Skipped for now: " + result.Message}
-	}
-	proposal.Window = 0 // The default need not be written.
-	found.Proposals = []Proposal{proposal}
-	return found
+	return edit.Line(line)
 }

@@ -1,7 +1,6 @@
 package onboarding
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -48,58 +47,4 @@ func YAML(all []Advice) string {
 	}
 	config.Add("tables", tables)
 	return config.YAML()
-}
-
-// settings returns a table's keys in a first config, apart from its checks.
-func settings(table *checks.Table) (keys edit.Block) {
-	if table.File != "" {
-		keys.Add("file", table.File)
-	} else if table.Name != table.Key {
-		keys.Add("table", table.Name)
-	}
-	if table.Encoding != "" {
-		keys.Add("encoding", table.Encoding)
-	}
-	if table.TimeFormat != "" {
-		keys.Add("time_format", table.TimeFormat)
-	}
-	var columns edit.Block
-	for _, column := range table.Columns {
-		columns.Add(column.Name, column.Type)
-	}
-	if columns != nil {
-		keys.Add("columns", columns)
-	}
-	keys.Add("infer_checks", true)
-	return keys
-}
-
-func (s Start) write(tried []Advice) *First {
-	var first First
-	var config, sources, written edit.Block
-	for _, found := range tried {
-		if found.Err != nil {
-			first.LeftOut = append(first.LeftOut, fmt.Errorf("table %q: %w", found.Table.Key, found.Err))
-			written.Comment(found.Table.Key + " is left out: " + found.Err.Error())
-			continue
-		}
-		written.Add(found.Table.Key, withChecks(settings(found.Table), found))
-		first.Tables, first.Checks = first.Tables+1, first.Checks+len(found.Proposals)
-		if len(found.Proposals) > 0 && found.Proposals[0].State == checks.Draft {
-			first.Drafts++
-		}
-	}
-	config.Comment(
-		"Each check holds the last complete day's rows against bounds inferred from the days before it.",
-		"infer_checks adds checks on the whole row count once rowcall sweep has measured it for a few weeks.",
-		"For fixed bounds and freshness checks, run rowcall suggest.")
-	if s.URL != "" {
-		sources.Add(sourceName, string(s.URL))
-		config.Add("sources", sources)
-	}
-	config.Add("timezone", "UTC")
-	config.Note("where days begin")
-	config.Add("tables", written)
-	first.YAML = config.YAML()
-	return &first
 }

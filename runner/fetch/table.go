@@ -179,3 +179,6 @@ func Judge(c rules.Case, replies []Reply, history rules.History, ask func(...mea
 func (t *Table) AskerFor(ctx context.Context, check *checks.Check) func(...measure.Query) []Reply {
 	return func(queries ...measure.Query) []Reply { return t.Ask(ctx, compiler.Questions(check, queries...)...) }
 }
+
+// As has the table read with other settings, such as another time_format. It must still be the same table.
+func (t *Table) As(table *checks.Table) { t.Table, t.Relation = table, t.Relation.Configured(table) }

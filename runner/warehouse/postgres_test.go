@@ -48,7 +48,7 @@ func TestPostgresKindsOfTable(t *testing.T) {
 		assert.Equal(t, maySkip, relation.MaySkip, name)
 	}
 	assert.Equal(t, []string{"day"}, indexedOf(relationOf(t, w, "parted")))
-	listed, err := w.Tables(t.Context())
+	listed, err := tableNames(t, w)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"kept", "parted", "plain", "remote"}, listed)
 }
@@ -110,7 +110,7 @@ func TestPostgresRestrictedUser(t *testing.T) {
 	t.Cleanup(func() { testenv.Exec(t, address, "DROP OWNED BY "+role, "DROP ROLE "+role) })
 	w := openSource(t, checks.Source{URL: checks.Setting(asUser(t, address, role, "overridden")), Password: "p@ss/w#rd"}, Options{})
 
-	listed, err := w.Tables(t.Context())
+	listed, err := tableNames(t, w)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"open"}, listed)
 	assert.Equal(t, [][]any{{"3"}}, rowsOf(t, w, "SELECT count(*) FROM "+relationOf(t, w, "open").From))

@@ -160,7 +160,7 @@ func TestServerNamesResolve(t *testing.T) {
 		}
 		require.NoError(t, described[6].Err)
 
-		listed, err := w.Tables(t.Context())
+		listed, err := tableNames(t, w)
 		require.NoError(t, err)
 		assert.Len(t, listed, 7)
 		assert.Contains(t, listed, "orders")
@@ -175,4 +175,13 @@ func TestCancelledContextRunsNothing(t *testing.T) {
 	cancel()
 	_, err := openURL(t, "postgres://u@"+testenv.NewRelay(t, "").Address+"/d").Query(ctx, "SELECT 1")
 	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func tableNames(t *testing.T, w *Warehouse) (names []string, err error) {
+	tables, err := w.List(t.Context())
+	for _, table := range tables {
+		assert.NotEmpty(t, table.Schema)
+		names = append(names, table.Written)
+	}
+	return names, err
 }

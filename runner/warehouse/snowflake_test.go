@@ -37,7 +37,7 @@ func TestSnowflakeCatalog(t *testing.T) {
 	require.NoError(t, described[3].Err)
 	assert.Len(t, described[3].Relation.Columns, 8)
 
-	listed, err := w.Tables(t.Context())
+	listed, err := tableNames(t, w)
 	require.NoError(t, err)
 	want := []string{"orders", `shop."Order Lines"`, `"lower".t`}
 	if !testenv.IsEmulator(address) { // whose list of tables lacks views

@@ -121,14 +121,20 @@ func (w *Warehouse) describeNamed(ctx context.Context, lookups []Lookup) []Descr
 	return described
 }
 
-// Tables lists the user's tables and views, spelled as a config would name them.
-func (w *Warehouse) Tables(ctx context.Context) ([]string, error) {
+// Listed is one of the user's tables and views.
+type Listed struct {
+	Schema, Name string // exactly as the engine has them
+	Written      string // as a config would name it
+	IsVisible    bool   // without its schema
+}
+
+// List returns them all.
+func (w *Warehouse) List(ctx context.Context) (tables []Listed, err error) {
 	rows, err := w.Query(ctx, w.engine.ListTables)
-	var names []string
 	for _, parts := range engine.Texts(rows) {
-		names = append(names, w.Dialect().JoinName(parts))
+		tables = append(tables, Listed{parts[2], parts[1], w.Dialect().JoinName(parts[:2]), parts[0] == ""})
 	}
-	return names, err
+	return tables, err
 }
 
 // Query runs one statement. Each value is nil, a string (a number is plain decimal text) or a time.Time;

@@ -12,7 +12,7 @@ import (
 
 // listTables leaves out queues, since reading one would consume its messages.
 const listTables = `
-SELECT if(database = currentDatabase(), '', database) AS prefix, name FROM system.tables
+SELECT if(database = currentDatabase(), '', database) AS prefix, name, database FROM system.tables
 WHERE (database = currentDatabase() OR currentDatabase() = 'default' AND lower(database) NOT IN ('system', 'information_schema'))
   AND NOT is_temporary AND NOT startsWith(name, '.inner')
   AND engine NOT IN ('Null', 'Kafka', 'RabbitMQ', 'NATS', 'S3Queue', 'AzureQueue', 'FileLog')

@@ -20,7 +20,7 @@ var Engine = &engine.Engine{
 }
 
 const listTables = `
-SELECT nullif(table_schema, 'main'), table_name FROM information_schema.tables
+SELECT nullif(table_schema, 'main'), table_name, table_schema FROM information_schema.tables
 WHERE table_catalog = current_database() ORDER BY ALL`
 
 func fromProfile(p *engine.Profile) checks.Source {

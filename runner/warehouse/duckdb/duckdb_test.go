@@ -77,11 +77,13 @@ func TestDuckDBDescribesTablesAndViews(t *testing.T) {
 	assert.ErrorContains(t, found[5].Err, `no database "prod"`)
 	assert.ErrorContains(t, found[6].Err, `no schema "shp"`)
 
-	names, err := w.Tables(t.Context())
+	tables, err := w.List(t.Context())
 	require.NoError(t, err)
-	require.ElementsMatch(t, []string{"recent", `shop."Order Lines"`}, names)
-	for _, name := range names {
-		assert.NoError(t, w.Describe(t.Context(), []warehouse.Lookup{{Table: &checks.Table{Name: name}}})[0].Err)
+	require.ElementsMatch(t, []warehouse.Listed{
+		{Schema: "main", Name: "recent", Written: "recent", IsVisible: true}, {Schema: "shop", Name: "Order Lines", Written: `shop."Order Lines"`},
+	}, tables)
+	for _, table := range tables {
+		assert.NoError(t, w.Describe(t.Context(), []warehouse.Lookup{{Table: &checks.Table{Name: table.Written}}})[0].Err)
 	}
 }
 
@@ -101,7 +103,7 @@ func TestDuckDBChangesNothing(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, [][]any{{"false"}}, rows)
 
-	_, err = openDuck(t, "none.duckdb", warehouse.Options{Dir: dir}).Tables(t.Context())
+	_, err = openDuck(t, "none.duckdb", warehouse.Options{Dir: dir}).List(t.Context())
 	require.ErrorIs(t, err, warehouse.ErrUnreachable)
 	require.ErrorContains(t, err, "there is no database file")
 	entries, err := os.ReadDir(dir)
@@ -119,7 +121,7 @@ func TestDuckDBStopsAStatement(t *testing.T) {
 	time.AfterFunc(100*time.Millisecond, cancel)
 	_, err = w.Query(ctx, endlessDuckQuery)
 	require.ErrorIs(t, err, context.Canceled)
-	_, err = w.Tables(t.Context())
+	_, err = w.List(t.Context())
 	assert.NoError(t, err)
 }
 
@@ -144,7 +146,7 @@ func TestDuckDBNamesAWriter(t *testing.T) {
 	_, err = bufio.NewReader(output).ReadString('\n')
 	require.NoError(t, err)
 
-	_, err = openDuck(t, path, warehouse.Options{}).Tables(t.Context())
+	_, err = openDuck(t, path, warehouse.Options{}).List(t.Context())
 	assert.ErrorIs(t, err, warehouse.ErrUnreachable)
 	assert.ErrorContains(t, err, "such as dbt")
 	require.NoError(t, input.Close())

@@ -17,7 +17,7 @@ type Engine struct {
 	// InFile is set where a URL is scheme:FILE, and names no server.
 	InFile      bool
 	Concurrency int // statements at once, unless a source says otherwise; default 4
-	// ListTables is SQL for the parts of the names of the user's tables and views. A part that goes without saying is NULL or empty.
+	// ListTables is SQL for the user's tables and views: the schema unless it goes without saying, the name, and the schema in any case.
 	ListTables string
 	// Identify is SQL for one row: text that only this server and database have, and in Unix microseconds when it
 	// started and the time now. It is empty where there is no such text.

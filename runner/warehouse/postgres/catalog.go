@@ -12,7 +12,7 @@ import (
 )
 
 const listTables = `
-SELECT CASE WHEN NOT pg_table_is_visible(c.oid) THEN n.nspname END, c.relname
+SELECT CASE WHEN NOT pg_table_is_visible(c.oid) THEN n.nspname END, c.relname, n.nspname
 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
 WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition
   AND n.nspname !~ '^(pg_|information_schema$)'

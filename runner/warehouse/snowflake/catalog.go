@@ -20,7 +20,7 @@ import (
 const showLimit = 10_000
 
 const listTables = `
-SELECT NULLIF(table_schema, CURRENT_SCHEMA()), table_name FROM information_schema.tables
+SELECT NULLIF(table_schema, CURRENT_SCHEMA()), table_name, table_schema FROM information_schema.tables
 WHERE table_catalog = CURRENT_DATABASE() AND UPPER(table_schema) <> 'INFORMATION_SCHEMA'
 ORDER BY 1 NULLS FIRST, 2`
 
