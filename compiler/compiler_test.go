@@ -45,9 +45,17 @@ func TestARangeOnAnIndexIsNotWidenedToTheWholeTable(t *testing.T) {
 	assert.Len(t, plan(t, daily(march(1, 7)), daily(calendar.Span{}), measure.Query{}), 2)
 }
 
+func read(statement compiler.Statement, rows [][]any) ([]measure.Answer, error) {
+	reader := statement.Reader()
+	for _, row := range rows {
+		reader.Take(row)
+	}
+	return reader.Answers()
+}
+
 func TestReadPutsSegmentsInOrder(t *testing.T) {
 	first, second := march(1, 1).From, march(2, 2).From
-	answers, err := plan(t, daily(march(1, 7)))[0].Read([][]any{{second, "7"}, {first, "5.00"}})
+	answers, err := read(plan(t, daily(march(1, 7)))[0], [][]any{{second, "7"}, {first, "5.00"}})
 	require.NoError(t, err)
 	assert.Equal(t, measure.Tallies{{Start: first, Rows: 5}, {Start: second, Rows: 7}}, answers[0].Segments)
 }
@@ -61,9 +69,9 @@ func TestRowsOfAnotherShapeAreNeverACount(t *testing.T) {
 		"came to 1.5":      {{"1.5"}},
 		"fit in 64 bits":   {{"9223372036854775808"}},
 	} {
-		_, err := count.Read(rows)
+		_, err := read(count, rows)
 		assert.ErrorContains(t, err, reason)
 	}
-	_, err := plan(t, daily(march(1, 7)))[0].Read([][]any{{"Monday", "5"}})
+	_, err := read(plan(t, daily(march(1, 7)))[0], [][]any{{"Monday", "5"}})
 	assert.ErrorContains(t, err, "where a time was due")
 }

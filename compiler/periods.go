@@ -38,7 +38,7 @@ func (s *Scan) Periods(inRange d.Expr, c Calendar) Periods {
 	if s.field.IsDate || s.Dialect.CheapZones && !s.hasHours() {
 		values = s.aggregated("_in_day")
 	} else {
-		bin := layout.As(s.field.bin(s.hasHours(), s.Span.From), s.Name("bin"))
+		bin := layout.As(s.bin(), s.Name("bin"))
 		inBin := s.aggregated("_in_bin")
 		columns := slices.Concat([]layout.Column{bin}, groups, inBin)
 		from, where = s.Step("bins", layout.Select(columns, s.source(columns, where)).Where(where).GroupBy(bin.Name).GroupBy(layout.Names(groups)...)), d.Expr{}
@@ -62,6 +62,28 @@ func (s *Scan) Periods(inRange d.Expr, c Calendar) Periods {
 		s.note(&p, i, own)
 	}
 	return p
+}
+
+// bin puts whole days in one bin where narrow ones would be many and of no use: with groups, and long before any hour is wanted.
+func (s *Scan) bin() d.Expr {
+	narrow, now := s.field.bin(s.hasHours(), s.Span.From), s.probes[0].Now
+	switch {
+	case !s.isPlanned || !s.Dialect.Spells(d.DaysFrom) || !s.hasHours() && s.keys == nil:
+		return narrow
+	case !s.hasHours():
+		return s.field.dayBin(s.Span, now)
+	}
+	var starts []time.Time
+	for _, probe := range s.probes {
+		if probe.Grain == calendar.Hourly {
+			starts = append(starts, probe.Span.From)
+		}
+	}
+	cut := (calendar.DayOf(earliest(starts...), s.field.Zone) - 1).Start(s.field.Zone)
+	if s.Span.From.IsZero() || !s.Span.From.Before(cut.Add(-recent)) {
+		return narrow
+	}
+	return d.IfElse(s.field.within(calendar.Span{From: cut}), narrow, s.field.dayBin(calendar.Span{From: s.Span.From, To: cut}, now))
 }
 
 // note adds the columns of the ith probe's figures to the periods.

@@ -1,7 +1,10 @@
 package compiler
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/rowcall/rowcall/checks/measure"
 	"github.com/rowcall/rowcall/compiler/layout"
@@ -23,12 +26,36 @@ func Plan(probes ...*Probe) (statements []Statement) {
 			if w := layout.NewWriter(group[0].Relation); group[0].Measure == measure.Duplicates {
 				statements = append(statements, duplicatesStatement(w, group[0]))
 			} else {
-				statements = append(statements, NewScan(w, group[:n]).statement())
+				statements = append(statements, sharedStatement(w, group[:n]))
 			}
 			group = group[n:]
 		}
 	}
 	return statements
+}
+
+// sharedStatement is one scan. Where only the search for a newest time would widen it from a range to the whole table,
+// and so make it count every figure of every old row, that search begins with the recent rows.
+func sharedStatement(w *layout.Writer, probes []*Probe) Statement {
+	var from time.Time
+	for _, p := range probes {
+		switch {
+		case p.Grain != "" && p.IsRanged():
+			from = earliest(cmp.Or(from, p.Span.From), p.Span.From)
+		case p.Measure != measure.Newest || !p.Time.isBounded || p.Keys != nil:
+			return NewScan(w, probes).statement()
+		}
+	}
+	asked := slices.Clone(probes)
+	for i, p := range probes {
+		if p.Grain == "" && !from.IsZero() {
+			asked[i] = new(*p)
+			asked[i].Span.From = earliest(from, p.Clock.Add(-recent))
+		}
+	}
+	statement := NewScan(w, asked).statement()
+	statement.Probes, statement.isRecent = probes, !from.IsZero()
+	return statement
 }
 
 // Share groups the probes that gain from one scan.

@@ -21,6 +21,8 @@ type Statement struct {
 	day, hour string // a segment's start
 	total     string // 1 in the row that is about no one segment or group
 	outputs   []output
+
+	isRecent bool // it seeks the newest times only among recent rows
 }
 
 // output names a probe's columns.
@@ -34,61 +36,83 @@ func (s Statement) keys() []string {
 	return slices.DeleteFunc([]string{s.hour, s.day}, func(name string) bool { return name == "" })
 }
 
-// Read turns the statement's rows into an answer for each of its probes.
-// A value is nil, a number as decimal text, or a time.Time. Rows of any other shape are an error, never a count of 0.
-func (s Statement) Read(rows [][]any) ([]measure.Answer, error) {
-	answers, totals, hasParts := make([]measure.Answer, len(s.Probes)), 0, len(s.keys()) > 0 || len(s.outputs[0].keys) > 0 || s.total != ""
-	r := newRow(s.columns)
+// HasGroups reports whether any of its probes asks for groups.
+func (s Statement) HasGroups() bool {
+	return slices.ContainsFunc(s.Probes, func(p *Probe) bool { return p.Keys != nil })
+}
+
+// Reader turns a statement's rows into an answer for each of its probes, and keeps none of the rows.
+type Reader struct {
+	Statement
+	row          *row
+	answers      []measure.Answer
+	hasParts     bool // it has rows for segments or groups
+	rows, totals int
+}
+
+// Reader returns a reader for one execution.
+func (s Statement) Reader() *Reader {
+	r := &Reader{Statement: s, row: newRow(s.columns), hasParts: len(s.keys()) > 0 || len(s.outputs[0].keys) > 0 || s.total != ""}
 	for i, probe := range s.Probes {
-		if answers[i] = probe.Answer(); probe.Keys != nil {
-			answers[i].Groups = map[measure.Group]measure.Part{}
+		if r.answers = append(r.answers, probe.Answer()); probe.Keys != nil {
+			r.answers[i].Groups = map[measure.Group]measure.Part{}
 		}
 	}
-	for n := range rows {
-		if r.values, rows[n] = rows[n], nil; len(r.values) != len(s.columns) {
-			return nil, fmt.Errorf("the warehouse returned %d columns where %d were due", len(r.values), len(s.columns))
-		}
-		isTotal := !hasParts || s.total != "" && r.number(s.total) == 1
-		if isTotal {
-			totals++
-		}
-		for i := range s.Probes {
-			s.take(&answers[i], r, i, isTotal)
-		}
-		if r.err != nil {
-			return nil, r.err
-		}
+	return r
+}
+
+// Take reads a row. A value is nil, a number as decimal text, or a time.Time.
+func (r *Reader) Take(values []any) {
+	if r.row.values, r.rows = values, r.rows+1; len(values) != len(r.columns) {
+		r.row.err = fmt.Errorf("the warehouse returned %d columns where %d were due", len(values), len(r.columns))
 	}
-	for i, probe := range s.Probes {
-		if err := probe.conclude(&answers[i], len(rows)); err != nil {
+	if r.row.err != nil {
+		return
+	}
+	isTotal := !r.hasParts || r.total != "" && r.row.number(r.total) == 1
+	if isTotal {
+		r.totals++
+	}
+	for i := range r.Probes {
+		r.take(i, isTotal)
+	}
+}
+
+// Answers follows the last row. Rows of the wrong shape are an error, never a count of 0.
+func (r *Reader) Answers() ([]measure.Answer, error) {
+	if r.row.err != nil {
+		return nil, r.row.err
+	}
+	for i, probe := range r.Probes {
+		if err := probe.conclude(&r.answers[i], r.rows); err != nil {
 			return nil, err
 		}
 	}
 	// Over no rows, some engines leave out the empty grouping set.
-	if totals != 1 && (!hasParts || s.total != "" && len(rows) > 0) {
-		return nil, fmt.Errorf("the warehouse returned %d rows of totals where one was due", totals)
+	if r.totals != 1 && (!r.hasParts || r.total != "" && r.rows > 0) {
+		return nil, fmt.Errorf("the warehouse returned %d rows of totals where one was due", r.totals)
 	}
-	return answers, nil
+	return r.answers, nil
 }
 
 // take adds a row to the ith probe's answer.
-func (s Statement) take(answer *measure.Answer, r *row, i int, isTotal bool) {
-	probe, out := s.Probes[i], s.outputs[i]
+func (r *Reader) take(i int, isTotal bool) {
+	probe, out, answer, row := r.Probes[i], &r.outputs[i], &r.answers[i], r.row
 	if isTotal && out.segments != "" {
-		answer.Total = int(r.number(out.segments))
+		answer.Total = int(row.number(out.segments))
 	}
 	if isTotal && out.groups != "" {
-		answer.GroupsTotal = int(r.number(out.groups))
+		answer.GroupsTotal = int(row.number(out.groups))
 	}
 	isWhole := probe.Grain == "" && probe.Keys == nil
-	if isTotal != isWhole || r.value(out.figures[0]) == nil {
+	if isTotal != isWhole || row.value(out.figures[0]) == nil {
 		return
 	}
-	tally := r.tally(probe, out.figures)
+	tally := row.tally(probe, out.figures)
 	if probe.Grain == calendar.Hourly {
-		tally.Start = calendar.HourStart(r.time(s.hour), probe.Time.Zone)
+		tally.Start = calendar.HourStart(row.time(r.hour), probe.Time.Zone)
 	} else if probe.Grain != "" {
-		tally.Start = probe.Time.readDay(r.time(s.day))
+		tally.Start = probe.Time.readDay(row.time(r.day))
 	}
 	switch {
 	case isWhole:
@@ -96,7 +120,7 @@ func (s Statement) take(answer *measure.Answer, r *row, i int, isTotal bool) {
 	case probe.Keys == nil:
 		answer.Segments = append(answer.Segments, tally)
 	default:
-		group := r.group(probe, out.keys)
+		group := row.group(probe, out.keys)
 		part := answer.Groups[group]
 		if probe.Grain == "" {
 			part.Tally = part.Plus(tally)
@@ -115,21 +139,21 @@ func (p *Probe) conclude(answer *measure.Answer, rows int) error {
 		slices.SortFunc(answer.Segments, byStart)
 		return nil
 	}
-	by := strings.Join(p.Query.By, ", ")
 	if answer.GroupsTotal = max(answer.GroupsTotal, len(answer.Groups)); answer.GroupsTotal > measure.MaxGroups {
-		return checks.Lasting(fmt.Errorf("group_by %s makes more than the limit of %s groups: choose columns with fewer values, or add a filter",
-			by, english.Count(measure.MaxGroups)))
+		return p.TooManyGroups()
 	} else if rows > measure.MaxGroupSegments {
 		return checks.Lasting(fmt.Errorf("the groups by %s have more than the limit of %s segments in all: choose fewer groups, or longer or fewer segments",
-			by, english.Count(measure.MaxGroupSegments)))
+			strings.Join(p.Query.By, ", "), english.Count(measure.MaxGroupSegments)))
 	}
 	segments := 0
 	for group, part := range answer.Groups {
 		slices.SortFunc(part.Segments, byStart)
 		segments += len(part.Segments.Within(calendar.Span{From: p.Since}))
-		// Bytes that are not UTF-8 can make two values one group.
-		if len(slices.CompactFunc(slices.Clone(part.Segments), func(a, b measure.Tally) bool { return a.Start.Equal(b.Start) })) < len(part.Segments) {
-			answer.Groups[group] = measure.Part{Segments: part.Segments.RollUp(p.Grain, p.Time.Zone)}
+		for i := 1; i < len(part.Segments); i++ {
+			if part.Segments[i].Start.Equal(part.Segments[i-1].Start) { // Bytes that are not UTF-8 can make two values one group.
+				answer.Groups[group] = measure.Part{Segments: part.Segments.RollUp(p.Grain, p.Time.Zone)}
+				break
+			}
 		}
 	}
 	answer.Total = max(answer.Total, segments)

@@ -15,12 +15,19 @@ import (
 type row struct {
 	places map[string]int
 	values []any
-	groups map[string]measure.Group // by their values as they came
+	groups map[sighting]measure.Group
 	err    error
 }
 
+// sighting is a key's value as it came, in a group of the keys before it.
+type sighting struct {
+	before measure.Group
+	key    *Key
+	value  any
+}
+
 func newRow(columns []string) *row {
-	r := &row{places: map[string]int{}, groups: map[string]measure.Group{}}
+	r := &row{places: map[string]int{}, groups: map[sighting]measure.Group{}}
 	for i, name := range columns {
 		r.places[name] = i
 	}
@@ -30,18 +37,13 @@ func newRow(columns []string) *row {
 func (r *row) value(column string) any { return r.values[r.places[column]] }
 
 func (r *row) group(probe *Probe, columns []string) measure.Group {
-	var seen []byte
+	var group measure.Group
 	for i, column := range columns {
-		seen = fmt.Appendf(seen, "%q%#v", probe.Keys[i].Written, r.value(column))
-	}
-	group, isKnown := r.groups[string(seen)]
-	if !isKnown {
-		pairs := make([]measure.Pair, len(columns))
-		for i, column := range columns {
-			pairs[i] = probe.Keys[i].Pair(r.value(column))
+		seen := sighting{group, &probe.Keys[i], r.value(column)}
+		if group = r.groups[seen]; group == "" {
+			group = measure.GroupOf(append(seen.before.Pairs(), seen.key.Pair(seen.value))...)
+			r.groups[seen] = group
 		}
-		group = measure.GroupOf(pairs...)
-		r.groups[string(seen)] = group
 	}
 	return group
 }

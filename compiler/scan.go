@@ -24,6 +24,8 @@ type Scan struct {
 	aggregateOf [][]int         // by probe: that of its rows or its newest value, and then those of its measure's columns
 	keys        []layout.Column // that any probe groups by
 	keysOf      [][]int         // by probe
+	// isPlanned is set for a run's statement, which unlike a hook reads only the spans of its probes.
+	isPlanned bool
 }
 
 // aggregate is one figure over the table's rows. Probes that ask the same share it.
@@ -40,10 +42,10 @@ func NewScan(w *layout.Writer, probes []*Probe) *Scan {
 	s := &Scan{Writer: w, table: w.Reading(probes[0].Relation), probes: probes, Span: probes[0].Span}
 	conditions := make([]d.Expr, len(probes))
 	for i, probe := range probes {
-		if conditions[i] = probe.Condition; probe.Grain == "" {
-			conditions[i], s.Span = d.All(probe.Time.within(probe.Span), conditions[i]), calendar.Span{}
-		} else {
-			s.field, s.Span = probe.Time, s.Span.Union(probe.Span)
+		if conditions[i], s.Span = probe.Condition, s.Span.Union(probe.Span); probe.Grain != "" {
+			s.field = probe.Time
+		} else if conditions[i] = d.All(probe.Time.within(probe.Span), conditions[i]); probe.Measure != measure.Newest || !probe.IsRanged() {
+			s.Span = calendar.Span{}
 		}
 	}
 	s.grains = slices.DeleteFunc(slices.Clone(calendar.Intervals), func(grain calendar.Interval) bool {

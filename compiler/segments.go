@@ -19,6 +19,7 @@ import (
 // again for each use of one.
 func (s *Scan) statement() Statement {
 	statement := Statement{Probes: s.probes, outputs: make([]output, len(s.probes))}
+	s.isPlanned = true
 	var final sq.SelectBuilder
 	switch {
 	case s.keys != nil:

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -113,6 +114,43 @@ func (f TimeField) bin(hours bool, oldest time.Time) d.Expr {
 	return d.IfElse(f.within(calendar.Span{From: since}), binned, op.Of(f.Value, d.Int(1)))
 }
 
+// dayBinYears is how far back dayBin lists a zone's changes of offset.
+const dayBinYears = 3
+
+// dayBin is bin for days, but puts a whole recent day in one. It counts 24 hours at a time
+// from the last midnight that a change of offset moved. A span that has no end is taken up to now.
+func (f TimeField) dayBin(span calendar.Span, now time.Time) d.Expr {
+	op, literal, narrow := d.DaysFrom, d.InstantAt, f.bin(false, span.From)
+	if f.Type == d.Wall {
+		op, literal = d.WallDaysFrom, f.wallLiteral
+	}
+	width, since := f.grid(false, span.From)
+	end := cmp.Or(span.To, (calendar.DayOf(now, f.Zone) + 1).Start(f.Zone))
+	first := latest(span.From, since.Add(24*time.Hour), end.AddDate(-dayBinYears, 0, 0))
+	if width == 24*time.Hour || f.Type == d.Wall && !calendar.IsUTC(f.Wall) || !first.Before(end) {
+		return narrow
+	}
+	var cases []d.Expr // the latest first
+	var previous time.Time
+	for day := calendar.DayOf(first, f.Zone); day.Start(f.Zone).Before(end); day++ {
+		start := day.Start(f.Zone)
+		if start.Sub(previous) != 24*time.Hour {
+			cases = slices.Insert(cases, 0, d.When.Of(d.GreaterOrEqual.Of(f.Value, literal(start)), op.Of(f.Value, literal(start))))
+		}
+		previous = start
+	}
+	switch {
+	case span.To.IsZero():
+		cases = slices.Insert(cases, 0, d.When.Of(d.GreaterOrEqual.Of(f.Value, literal(end)), narrow))
+	case len(cases) == 1 && first.Equal(span.From):
+		return cases[0].Args[1]
+	}
+	if !first.Equal(span.From) {
+		cases = append(cases, d.Else.Of(narrow))
+	}
+	return d.Case.Of(cases...)
+}
+
 // grid returns the widest bin that suits the field's zones in recent times, and since when it suits them.
 func (f TimeField) grid(hours bool, oldest time.Time) (width time.Duration, since time.Time) {
 	zones := []*time.Location{f.Zone}
@@ -139,7 +177,8 @@ func (f TimeField) grid(hours bool, oldest time.Time) (width time.Duration, sinc
 	return width, latest(since, time.Date(1970, 1, 2, 0, 0, 0, 0, time.UTC))
 }
 
-func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
+func latest(times ...time.Time) time.Time   { return slices.MaxFunc(times, time.Time.Compare) }
+func earliest(times ...time.Time) time.Time { return slices.MinFunc(times, time.Time.Compare) }
 
 func (f TimeField) isLocalWallTime() bool {
 	return f.Type == d.Wall && f.Wall.String() == f.Zone.String()
@@ -212,9 +251,9 @@ func (p *Probe) startsWithRecent() bool {
 	return p.Query.By == nil && p.Measure == measure.Newest && p.Time.isBounded && p.Time.Indexed && !p.Time.SortsByTime()
 }
 
-// Wider returns the probe to ask next if this one's answer leaves its question open, or else nil.
-func (p *Probe) Wider(answer measure.Answer) *Probe {
-	if !p.startsWithRecent() || !p.IsRanged() || answer.Newest != nil {
+// Wider returns the probe to ask next if the answer to one of the statement's leaves its question open, or else nil.
+func (s Statement) Wider(p *Probe, answer measure.Answer) *Probe {
+	if isPartial := s.isRecent && p.Grain == "" || p.startsWithRecent() && p.IsRanged(); !isPartial || answer.Newest != nil {
 		return nil
 	}
 	wider := *p

@@ -23,13 +23,15 @@ var (
 	LocalDate = define("local date", Call("CAST(date_trunc('day', [0] AT TIME ZONE {1}) AS date)"))
 	HourKey   = define("hour key", none) // (instant, zone): see calendar.HourKey
 	// WeekStart is the Monday of a date. MonthStart and YearStart take a date too.
-	WeekStart   = define("week start", Call("CAST(date_trunc('week', CAST({0} AS timestamp)) AS date)"))
-	MonthStart  = define("month start", Call("CAST(date_trunc('month', CAST({0} AS timestamp)) AS date)"))
-	YearStart   = define("year start", Call("CAST(date_trunc('year', CAST({0} AS timestamp)) AS date)"))
-	Weekday     = define("weekday", Call("extract(isodow FROM {0})")) // (date): 1 for Monday to 7 for Sunday
-	BinInstant  = define("bin instant", none)                         // (instant, seconds): rounded down to a multiple, with no zone arithmetic
-	BinWall     = define("bin wall", none)                            // (wall, seconds)
-	AnchorToUTC = define("anchor", Call("[0]"))                       // (instant): the same, in the type that the other operations return
+	WeekStart    = define("week start", Call("CAST(date_trunc('week', CAST({0} AS timestamp)) AS date)"))
+	MonthStart   = define("month start", Call("CAST(date_trunc('month', CAST({0} AS timestamp)) AS date)"))
+	YearStart    = define("year start", Call("CAST(date_trunc('year', CAST({0} AS timestamp)) AS date)"))
+	Weekday      = define("weekday", Call("extract(isodow FROM {0})")) // (date): 1 for Monday to 7 for Sunday
+	BinInstant   = define("bin instant", none)                         // (instant, seconds): rounded down to a multiple, with no zone arithmetic
+	BinWall      = define("bin wall", none)                            // (wall, seconds)
+	DaysFrom     = define("days from", none)                           // (instant, origin before it): rounded down to whole 24 hours from the origin
+	WallDaysFrom = define("wall days from", none)                      // (wall, origin before it)
+	AnchorToUTC  = define("anchor", Call("[0]"))                       // (instant): the same, in the type that the other operations return
 )
 
 const wallLayout = "2006-01-02 15:04:05.999999"

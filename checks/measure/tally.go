@@ -84,10 +84,20 @@ func (t Tallies) At(start time.Time) Tally {
 	return Tally{Start: start}
 }
 
-// With returns the segments with those of a span replaced by another's.
+// With returns the segments with those of a span replaced by another's. They may share the memory of either.
 func (t Tallies) With(span calendar.Span, other Tallies) Tallies {
 	from, to := t.ends(span)
-	return slices.Concat(t[:from], other.Within(span), t[to:])
+	switch other = other.Within(span); {
+	case to-from == len(t):
+		return other
+	case slices.EqualFunc(t[from:to], other, Tally.isSame):
+		return slices.Clip(t)
+	}
+	return slices.Concat(t[:from], other, t[to:])
+}
+
+func (t Tally) isSame(other Tally) bool {
+	return t.Start.Equal(other.Start) && t.Rows == other.Rows && slices.Equal(t.Hits, other.Hits) && t.Newest == other.Newest && t.Sum == other.Sum
 }
 
 // Total adds the segments up.

@@ -43,9 +43,11 @@ var times = d.Spellings{
 	d.WholeMicros("timestamptz_ns"): d.Call("coalesce(make_timestamptz(" + flooredMicros + "), CAST({0} AS timestamptz))"),
 	nanosLiteral:                    d.Call("CAST({1} AS timestamptz_ns)"),
 
-	d.BinInstant: d.Call("make_timestamptz(epoch_us({0}) - (epoch_us({0}) + 864000000000000000) % {1}000000)"),
-	d.BinWall:    d.Call("make_timestamp(epoch_us({0}) - (epoch_us({0}) + 864000000000000000) % {1}000000)"),
-	d.HourKey:    d.Call("make_timestamptz(epoch_us({0}) - epoch_us([0] AT TIME ZONE {1})\n+ epoch_us(date_trunc('hour', [0] AT TIME ZONE {1})))"),
+	d.BinInstant:   d.Call("make_timestamptz(epoch_us({0}) - (epoch_us({0}) + 864000000000000000) % {1}000000)"),
+	d.DaysFrom:     d.Call("make_timestamptz(epoch_us({0})\n- (epoch_us({0}) - epoch_us({1})) % 86400000000)"),
+	d.WallDaysFrom: d.Call("make_timestamp(epoch_us({0})\n- (epoch_us({0}) - epoch_us({1})) % 86400000000)"),
+	d.BinWall:      d.Call("make_timestamp(epoch_us({0}) - (epoch_us({0}) + 864000000000000000) % {1}000000)"),
+	d.HourKey:      d.Call("make_timestamptz(epoch_us({0}) - epoch_us([0] AT TIME ZONE {1})\n+ epoch_us(date_trunc('hour', [0] AT TIME ZONE {1})))"),
 }
 
 // rangeOnNanos compares a column of nanoseconds with a range's end as it is stored, so that row groups can be skipped.

@@ -39,6 +39,9 @@ var times = d.Spellings{
 	d.BinInstant: d.Call("date_bin(INTERVAL '{1} seconds', {0}, TIMESTAMPTZ '0001-01-01 00:00+00')"),
 	d.HourKey:    d.Call("date_trunc('hour', {0}, {1})"),
 	d.BinWall:    d.Call("date_bin(INTERVAL '{1} seconds', {0}, TIMESTAMP '0001-01-01')"),
+
+	d.DaysFrom:     d.Call("date_bin(INTERVAL '24 hours', {0}, {1})"),
+	d.WallDaysFrom: d.Call("date_bin(INTERVAL '24 hours', {0}, {1})"),
 }
 
 // quoteText gives the same string whatever standard_conforming_strings is.

@@ -14,6 +14,7 @@ import (
 	"github.com/rowcall/rowcall/compiler"
 	"github.com/rowcall/rowcall/dialects"
 	"github.com/rowcall/rowcall/runner/warehouse"
+	"github.com/rowcall/rowcall/runner/warehouse/engine"
 )
 
 // Table is a table that has been looked up in its source. It can be asked until its visit ends.
@@ -59,6 +60,8 @@ func (t *Table) Ask(ctx context.Context, questions ...compiler.Question) []Reply
 			byOther[target] = append(byOther[target], i)
 		} else if probe, err := t.Bind(question); err != nil {
 			replies[i].Err = err
+		} else if t.isCrowded(ctx, probe) {
+			replies[i].Err = probe.TooManyGroups()
 		} else {
 			probes, replyTo[probe], replies[i].Answer = append(probes, probe), &replies[i], probe.Answer()
 		}
@@ -75,21 +78,38 @@ func (t *Table) Ask(ctx context.Context, questions ...compiler.Question) []Reply
 	for queue := compiler.Plan(probes...); len(queue) > 0; queue = queue[1:] {
 		statement := queue[0]
 		answers, err := t.execute(ctx, statement)
+		var again []*compiler.Probe
 		for i, probe := range statement.Probes {
 			switch {
 			case err == nil:
 				replyTo[probe].Answer = answers[i]
-				if wider := probe.Wider(answers[i]); wider != nil {
+				if wider := statement.Wider(probe, answers[i]); wider != nil {
 					queue, replyTo[wider] = append(queue, compiler.Plan(wider)...), replyTo[probe]
 				}
 			case len(statement.Probes) > 1 && mayBeOneQuestionsFault(ctx, err):
 				queue = append(queue, compiler.Plan(probe)...)
+			case errors.Is(err, warehouse.ErrTimeout) && probe.Keys == nil && statement.HasGroups(): // Those may be millions.
+				again = append(again, probe)
 			default:
 				replyTo[probe].Err = placed(t.Table, err)
 			}
 		}
+		queue = append(queue, compiler.Plan(again...)...)
 	}
 	return replies
+}
+
+// isCrowded reports whether a probe is sure to have too many groups. It looks only if the planner expects far too many.
+func (t *Table) isCrowded(ctx context.Context, probe *compiler.Probe) bool {
+	if probe.Keys == nil {
+		return false
+	}
+	all, surplus := probe.GroupsSQL()
+	if t.warehouse.Estimate(ctx, all) <= 2*measure.MaxGroups {
+		return false
+	}
+	rows, err := t.Scan(ctx, surplus, probe)
+	return err == nil && len(rows) > 0
 }
 
 // For returns the table that a question is about: this one, or the one that its check is held against.
@@ -129,27 +149,35 @@ func (t *Table) execute(ctx context.Context, statement compiler.Statement) (answ
 			t.confirmed = t.confirmed || showsRows(statement.Probes[i].Query, answer)
 		}
 	}()
-	rows, err := t.Scan(ctx, statement.SQL, statement.Probes...)
-	if err != nil {
+	reader := statement.Reader()
+	if err := t.stream(ctx, statement.SQL, reader.Take, statement.Probes); err != nil {
 		return nil, err
 	}
-	return statement.Read(rows)
+	return reader.Answers()
 }
 
 // Scan runs a statement that the compiler wrote for some probes, and adds to the Cost.
 func (t *Table) Scan(ctx context.Context, sql string, probes ...*compiler.Probe) ([][]any, error) {
-	rows, cost, err := t.warehouse.Scan(ctx, sql)
+	var rows [][]any
+	if err := t.stream(ctx, sql, engine.Into(&rows), probes); err != nil {
+		return nil, err
+	}
+	return rows, nil
+}
+
+func (t *Table) stream(ctx context.Context, sql string, take engine.Take, probes []*compiler.Probe) error {
+	cost, err := t.warehouse.Scan(ctx, sql, take)
 	if t.Cost.Add(cost); err == nil {
-		return rows, nil
+		return nil
 	}
 	message := err.Error() + checks.Private(err)
 	if fault := dialects.NotATime(message); fault != "" {
-		return nil, t.notATime(ctx, fault, probes)
+		return t.notATime(ctx, fault, probes)
 	}
 	if strings.Contains(message, compiler.NotWhole) {
-		return nil, checks.Lasting(errors.New(compiler.NotWhole))
+		return checks.Lasting(errors.New(compiler.NotWhole))
 	}
-	return nil, err
+	return err
 }
 
 // mayBeOneQuestionsFault is false where trying each question alone would only multiply the wait.

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/rowcall/rowcall/checks/measure"
@@ -45,9 +46,11 @@ func parseSeries(text string) (series, error) {
 			}
 			return value
 		}
+		segments = slices.Grow(segments, numbersIn(packed)/(2+max(doc.Hits, 0)))
 		for start := int64(0); err == nil && len(packed) > 0; {
 			start += next()
 			tally := measure.Tally{Start: time.Unix(start, 0).UTC(), Rows: next()}
+			tally.Hits = slices.Grow(tally.Hits, min(max(doc.Hits, 0), len(packed)))
 			for range doc.Hits {
 				tally.Hits = append(tally.Hits, next())
 			}
@@ -60,6 +63,16 @@ func parseSeries(text string) (series, error) {
 		doc.Groups[g.Group] = measure.Part{Segments: unpack(g.Packed)}
 	}
 	return doc.series, err
+}
+
+// numbersIn counts the bytes that end a number.
+func numbersIn(packed []byte) (n int) {
+	for _, b := range packed {
+		if b < 0x80 {
+			n++
+		}
+	}
+	return n
 }
 
 func pack(segments measure.Tallies) (packed []byte) {

@@ -14,7 +14,7 @@ func TestClickHouseTellsWhatItRead(t *testing.T) {
 		testenv.Exec(t, address, "CREATE TABLE t (n UInt64) ENGINE = MergeTree ORDER BY tuple()", "INSERT INTO t SELECT * FROM numbers(300000)")
 		w := openURL(t, address)
 		for range 2 {
-			_, cost, err := w.Scan(t.Context(), "SELECT sum(n % 7) FROM t")
+			cost, err := w.Scan(t.Context(), "SELECT sum(n % 7) FROM t", func([]any) {})
 			require.NoError(t, err)
 			assert.Equal(t, Cost{Queries: 1, RowsRead: new(int64(300_000)), BytesRead: new(int64(8 * 300_000))}, cost)
 		}

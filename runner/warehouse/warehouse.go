@@ -144,15 +144,20 @@ func (w *Warehouse) Query(ctx context.Context, sql string) ([][]any, error) {
 	return guard(ctx, w, func(ctx context.Context) ([][]any, error) { return w.conn.Query(ctx, sql) })
 }
 
-// Scan is Query for a statement that reads a table's rows, and also returns its cost.
-func (w *Warehouse) Scan(ctx context.Context, sql string) ([][]any, Cost, error) {
-	scanner, tells := w.conn.(engine.Scanner)
-	if !tells {
-		rows, err := w.Query(ctx, sql)
-		return rows, Cost{Queries: 1}, err
+// Scan is Query for a statement that reads a table's rows. It hands them over as they arrive, and returns its cost.
+// After an error, take may still be called.
+func (w *Warehouse) Scan(ctx context.Context, sql string, take engine.Take) (Cost, error) {
+	cost, err := guard(ctx, w, func(ctx context.Context) (Cost, error) { return w.conn.Scan(ctx, sql, take) })
+	cost.Queries = 1
+	return cost, err
+}
+
+// Estimate returns how many rows the planner expects of a statement, or 0 if it does not tell.
+func (w *Warehouse) Estimate(ctx context.Context, sql string) (rows int64) {
+	if planner, tells := w.conn.(engine.Estimator); tells {
+		rows, _ = guard(ctx, w, func(ctx context.Context) (int64, error) { return planner.Estimate(ctx, sql) })
 	}
-	scanned, err := guard(ctx, w, func(ctx context.Context) (engine.Scanned, error) { return scanner.Scan(ctx, sql) })
-	return scanned.Rows, Cost{Queries: 1, RowsRead: scanned.RowsRead, BytesRead: scanned.BytesRead}, err
+	return rows
 }
 
 // guard runs work in a slot and under the time-out. Once a connection has failed, it tries no other.

@@ -100,25 +100,24 @@ func dsn(u url.URL) string {
 }
 
 func (c *conn) Query(ctx context.Context, sql string) ([][]any, error) {
-	scanned, err := c.Scan(ctx, sql)
-	return scanned.Rows, err
+	return engine.Collect(ctx, c, sql)
 }
 
-func (c *conn) Scan(ctx context.Context, sql string) (engine.Scanned, error) {
+func (c *conn) Scan(ctx context.Context, sql string, take engine.Take) (engine.Cost, error) {
 	session, err := c.sessionSettings(ctx)
 	if err != nil {
-		return engine.Scanned{}, err
+		return engine.Cost{}, err
 	}
-	return c.send(ctx, sql, session)
+	return c.send(ctx, sql, session, take)
 }
 
-func (c *conn) send(ctx context.Context, sql string, session ch.Settings) (engine.Scanned, error) {
+func (c *conn) send(ctx context.Context, sql string, session ch.Settings, take engine.Take) (engine.Cost, error) {
 	id, read := "rowcall-"+rand.Text(), &progress{}
-	rows, err := c.Pool.Query(ch.Context(read.watch(engine.WithoutDeadline(ctx)), ch.WithSettings(session), ch.WithQueryID(id)), sql)
+	err := c.Each(ch.Context(read.watch(engine.WithoutDeadline(ctx)), ch.WithSettings(session), ch.WithQueryID(id)), sql, take, nil)
 	if err != nil && c.overHTTP && (ctx.Err() != nil || errors.Is(err, engine.ErrUnreachable)) && !errors.Is(err, engine.ErrConnect) {
 		c.kill(id)
 	}
-	return read.scanned(rows), refusalOf(err)
+	return read.cost(), refusalOf(err)
 }
 
 var errForbidden = errors.New("the user may not do that")

@@ -31,13 +31,13 @@ func (p *progress) add(rows, bytes uint64) {
 	p.rows, p.bytes, p.told = p.rows+rows, p.bytes+bytes, true
 }
 
-func (p *progress) scanned(rows [][]any) engine.Scanned {
+func (p *progress) cost() engine.Cost {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if !p.told {
-		return engine.Scanned{Rows: rows}
+		return engine.Cost{}
 	}
-	return engine.Scanned{Rows: rows, RowsRead: new(int64(p.rows)), BytesRead: new(int64(p.bytes))}
+	return engine.Cost{RowsRead: new(int64(p.rows)), BytesRead: new(int64(p.bytes))}
 }
 
 // summaryReader takes a statement's progress from a header that the driver ignores. Under wait_end_of_query it is final.

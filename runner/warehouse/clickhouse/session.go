@@ -72,13 +72,14 @@ func (c *conn) sessionSettings(ctx context.Context) (ch.Settings, error) {
 	}
 	names := slices.Concat(slices.Collect(maps.Keys(required)), slices.Collect(maps.Keys(wished)), []string{"readonly", "max_execution_time"})
 	session := ch.Settings{}
-	found, err := c.send(ctx, "SELECT name, value, readonly, max FROM system.settings WHERE name IN ('"+strings.Join(names, "', '")+"')", session)
+	var found [][]any
+	_, err := c.send(ctx, "SELECT name, value, readonly, max FROM system.settings WHERE name IN ('"+strings.Join(names, "', '")+"')", session, engine.Into(&found))
 	if errors.Is(err, errForbidden) {
 		return nil, unsafeProfile(err.Error())
 	} else if err != nil {
 		return nil, err
 	}
-	for _, row := range engine.Texts(found.Rows) {
+	for _, row := range engine.Texts(found) {
 		name, value, fixed, ceiling := row[0], row[1], row[2] != "0", row[3]
 		switch safe, isRequired := required[name]; {
 		case isRequired && value != safe && fixed:

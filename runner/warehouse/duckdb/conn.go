@@ -85,16 +85,16 @@ func (c *conn) Query(ctx context.Context, sql string) ([][]any, error) {
 }
 
 // Scan tells only bytes: of a Parquet file, DuckDB counts as scanned just the rows that a condition keeps.
-func (c *conn) Scan(ctx context.Context, statement string) (scanned engine.Scanned, err error) {
-	scanned.Rows, err = c.QueryThen(ctx, statement, func(session *sql.Conn) {
+func (c *conn) Scan(ctx context.Context, statement string, take engine.Take) (cost engine.Cost, err error) {
+	err = c.Each(ctx, statement, take, func(session *sql.Conn) {
 		profile, _ := embedded.GetProfilingInfo(session) // without one, the figure is unknown
 		for _, group := range profile.Children {
 			if bytes, err := strconv.ParseInt(group.Metrics["total_bytes_read"], 10, 64); err == nil {
-				scanned.BytesRead = &bytes
+				cost.BytesRead = &bytes
 			}
 		}
 	})
-	return scanned, refusalOf(err)
+	return cost, refusalOf(err)
 }
 
 func (c *conn) Close() error {

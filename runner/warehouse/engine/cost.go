@@ -1,7 +1,5 @@
 package engine
 
-import "context"
-
 // Cost is what some statements read, by their engines' own account. A figure is nil unless it was told of every one.
 type Cost struct {
 	Queries   int    `json:"queries"`
@@ -24,15 +22,4 @@ func sum(a, b *int64) *int64 {
 		return nil
 	}
 	return new(*a + *b)
-}
-
-// Scanned is a statement's result, and what it read as far as the engine told.
-type Scanned struct {
-	Rows                [][]any
-	RowsRead, BytesRead *int64
-}
-
-// Scanner is a Conn whose engine tells what a statement read, with no further round trip.
-type Scanner interface {
-	Scan(ctx context.Context, sql string) (Scanned, error)
 }

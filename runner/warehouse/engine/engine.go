@@ -41,7 +41,14 @@ type Conn interface {
 	Columns(ctx context.Context, from string) ([]dialects.Column, error)
 	// Query returns values as Pool.Query does.
 	Query(ctx context.Context, sql string) ([][]any, error)
+	// Scan hands over each row as it arrives. Its Cost has what the engine tells with no further round trip.
+	Scan(ctx context.Context, sql string, take Take) (Cost, error)
 	Close() error
+}
+
+// Estimator is a Conn whose planner tells how many rows a statement will return, without running it.
+type Estimator interface {
+	Estimate(ctx context.Context, sql string) (rows int64, err error)
 }
 
 // Lookup is a table to describe.

@@ -28,24 +28,26 @@ func (p Pool) Close() error { return p.db.Close() }
 
 // Query sends a statement once. On a bare sql.DB, one that kills its server would be sent three times.
 // Each value is nil, a string or a time.Time.
-func (p Pool) Query(ctx context.Context, statement string) ([][]any, error) {
-	return p.QueryThen(ctx, statement, func(*sql.Conn) {})
+func (p Pool) Query(ctx context.Context, statement string) (rows [][]any, err error) {
+	err = p.Each(ctx, statement, Into(&rows), nil)
+	return rows, err
 }
 
-// QueryThen is Query, and then lends the connection to after, before any other statement uses it.
-func (p Pool) QueryThen(ctx context.Context, statement string, after func(*sql.Conn)) ([][]any, error) {
+// Each is Query, but hands over the rows. It then lends the connection to after, if any, before another statement uses it.
+func (p Pool) Each(ctx context.Context, statement string, take Take, after func(*sql.Conn)) error {
 	conn, err := p.connection(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer conn.Close()
-	defer after(conn)
-	rows, err := conn.QueryContext(ctx, statement)
-	if err != nil {
-		return nil, markLost(err)
+	if after != nil {
+		defer after(conn)
 	}
-	all, err := scanRows(rows)
-	return all, markLost(err)
+	rows, err := conn.QueryContext(ctx, statement)
+	if err == nil {
+		err = scanRows(rows, take)
+	}
+	return markLost(err)
 }
 
 // ColumnTypes returns what the driver says of a statement's columns.

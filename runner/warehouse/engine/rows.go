@@ -1,37 +1,54 @@
 package engine
 
 import (
+	"context"
 	"database/sql"
 	"fmt"
 	"math/big"
 	"reflect"
+	"slices"
 	"strconv"
 	"time"
 )
 
+// Take is handed a row, whose values are nil, a string or a time.Time. The slice is used again for the next.
+type Take func(row []any)
+
+// Into returns a Take that keeps the rows.
+func Into(rows *[][]any) Take {
+	return func(row []any) { *rows = append(*rows, slices.Clone(row)) }
+}
+
+// Collect is a Conn's Query, given its Scan.
+func Collect(ctx context.Context, c Conn, statement string) ([][]any, error) {
+	var rows [][]any
+	if _, err := c.Scan(ctx, statement, Into(&rows)); err != nil {
+		return nil, err
+	}
+	return rows, nil
+}
+
 // scanRows reads and closes a result set.
-func scanRows(rows *sql.Rows) ([][]any, error) {
+func scanRows(rows *sql.Rows, take Take) error {
 	defer rows.Close()
 	columns, err := rows.Columns()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var all [][]any
-	targets := make([]any, len(columns))
+	row, targets := make([]any, len(columns)), make([]any, len(columns))
+	for i := range row {
+		targets[i] = &row[i]
+	}
 	for rows.Next() {
-		row := make([]any, len(columns))
-		for i := range row {
-			targets[i] = &row[i]
-		}
 		if err := rows.Scan(targets...); err != nil {
-			return nil, err
+			return err
 		}
 		for i, value := range row {
 			row[i] = plain(value)
 		}
-		all = append(all, row)
+		take(row)
 	}
-	return all, rows.Err()
+	return rows.Err()
 }
 
 // plain turns a driver's value into nil, a string or a time.Time.
@@ -50,6 +67,8 @@ func plain(value any) any {
 	switch v := value.(type) {
 	case nil, string, time.Time:
 		return v
+	case int64:
+		return strconv.FormatInt(v, 10)
 	case []byte:
 		return string(v)
 	case big.Int:

@@ -14,6 +14,7 @@ import (
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/runner"
 	"github.com/rowcall/rowcall/runner/fetch"
+	"github.com/rowcall/rowcall/runner/warehouse/engine"
 )
 
 var aprilFourteenth = checks.Moment{Clock: time.Date(2026, 4, 14, 6, 0, 0, 0, time.UTC)}
@@ -109,7 +110,8 @@ func TestASoundFileIsVerifiedAsItIsCounted(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, relation.Presumed)
 	count := fmt.Sprintf("SELECT count(*) FROM %s WHERE channel = 'web'", relation.From)
-	rows, cost, err := f.Scan(t.Context(), count)
+	var rows [][]any
+	cost, err := f.Scan(t.Context(), count, engine.Into(&rows))
 	require.NoError(t, err)
 	assert.Equal(t, [][]any{{fmt.Sprint(manyRows)}}, rows)
 	require.NotNil(t, cost.BytesRead)

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -85,28 +86,42 @@ func open(s *engine.Settings) (engine.Conn, error) {
 }
 
 func (c *conn) Query(ctx context.Context, sql string) ([][]any, error) {
+	return engine.Collect(ctx, c, sql)
+}
+
+var plannedRows = regexp.MustCompile(`\.\.[\d.]+ rows=(\d+) width=`)
+
+func (c *conn) Estimate(ctx context.Context, sql string) (int64, error) {
+	plan, err := c.Query(ctx, "EXPLAIN "+sql)
+	if found := plannedRows.FindStringSubmatch(fmt.Sprint(plan)); found != nil {
+		return strconv.ParseInt(found[1], 10, 64)
+	}
+	return 0, err
+}
+
+func (c *conn) Scan(ctx context.Context, sql string, take engine.Take) (none engine.Cost, err error) {
 	prelude, watched := c.prelude, !c.unwatched.Load()
 	if watched {
 		prelude = "SET LOCAL " + watchClient + " = 1000; " + prelude
 	}
-	rows, err := c.Pool.Query(ctx, prelude+"\n"+sql)
+	err = c.Each(ctx, prelude+"\n"+sql, take, nil)
 	refusal, ok := errors.AsType[*pq.Error](err)
 	switch {
 	case !ok:
-		return rows, err
+		return none, err
 	case watched && strings.Contains(refusal.Message, watchClient):
 		if err := c.checkVersion(ctx); err != nil {
-			return nil, err
+			return none, err
 		}
 		c.unwatched.Store(true)
-		return c.Query(ctx, sql)
+		return c.Scan(ctx, sql, take)
 	}
 	code := "SQLSTATE " + string(refusal.Code)
 	full := fmt.Errorf("%s (%s)", refusal.Message, code)
 	if engine.IsAboutSession(string(refusal.Code)) {
-		return nil, full
+		return none, full
 	}
-	return nil, engine.Withheld(refusal.Code.Name(), code, full)
+	return none, engine.Withheld(refusal.Code.Name(), code, full)
 }
 
 // checkVersion need only follow a refusal of watchClient, which came with Postgres 14.

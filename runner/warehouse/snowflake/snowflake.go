@@ -64,8 +64,11 @@ func open(s *engine.Settings) (engine.Conn, error) {
 }
 
 func (c conn) Query(ctx context.Context, sql string) ([][]any, error) {
-	rows, err := c.Pool.Query(ctx, sql)
-	return rows, refusalOf(err)
+	return engine.Collect(ctx, c, sql)
+}
+
+func (c conn) Scan(ctx context.Context, sql string, take engine.Take) (engine.Cost, error) {
+	return engine.Cost{}, refusalOf(c.Each(ctx, sql, take, nil))
 }
 
 // refusalOf returns any other error as it is.

@@ -10,14 +10,19 @@ WITH source_rows AS (
   WHERE FALSE -- adds no row, but allows a parallel plan
 ), bins AS (
   SELECT
-    CASE
-      WHEN "ts" >= TIMESTAMPTZ '1970-01-02 00:00:00+00:00' THEN
-        date_bin(INTERVAL '3600 seconds', "ts", TIMESTAMPTZ '0001-01-01 00:00+00')
-      ELSE date_bin(INTERVAL '1 seconds', "ts", TIMESTAMPTZ '0001-01-01 00:00+00')
-    END AS bin,
+    date_bin(INTERVAL '3600 seconds', "ts", TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,
     count(*) AS delayed_in_bin,
-    max(CASE WHEN "ts" < TIMESTAMPTZ '2026-03-29 15:05:00.000001+00:00' THEN "ts" END) AS fresh_in_bin
+    max(
+      CASE
+        WHEN
+          "ts" >= TIMESTAMPTZ '2026-03-22 15:00:00+00:00'
+          AND "ts" < TIMESTAMPTZ '2026-03-29 15:05:00.000001+00:00'
+        THEN "ts"
+      END
+    ) AS fresh_in_bin
   FROM source_rows
+  WHERE "ts" >= TIMESTAMPTZ '2026-03-22 15:00:00+00:00'
+    AND "ts" < TIMESTAMPTZ '2026-03-29 15:05:00.000001+00:00'
   GROUP BY bin
 ), day_numbers AS (
   SELECT generate_series(0, 1 - 1) AS n

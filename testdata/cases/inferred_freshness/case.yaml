@@ -1,6 +1,7 @@
-# A weekly feed may be 12h58m late, and a monthly one a day. A date is counted by days, and a rare feed takes a second look.
+# A weekly feed may be 12h58m late, and a monthly one a day. A date is counted by days, and a rare feed takes a second look,
+# as does a newest time before the weeks that are read.
 now: 2026-04-01T12:00:00Z
-follow_ups: 1
+follow_ups: 2
 not_in_hook: [mondays, monthly, wednesdays]
 results:
   mondays: {is: fail value=813600, max_age: 655080}

@@ -12,14 +12,27 @@ WITH source_rows AS (
   SELECT
     date_bin(INTERVAL '3600 seconds', "ts", TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,
     max(
-      CASE WHEN "ts" < TIMESTAMPTZ '2026-04-01 12:05:00.000001+00:00' AND "feed" = 'weekly' THEN "ts" END
+      CASE
+        WHEN
+          "ts" >= TIMESTAMPTZ '2026-02-04 00:00:00+00:00'
+          AND "ts" < TIMESTAMPTZ '2026-04-01 12:05:00.000001+00:00'
+          AND "feed" = 'weekly'
+        THEN "ts"
+      END
     ) AS mondays_in_bin,
     count(*) FILTER (WHERE "feed" = 'weekly') AS mondays_in_bin_2,
     max(
-      CASE WHEN "ts" < TIMESTAMPTZ '2026-04-01 12:05:00.000001+00:00' AND "feed" = 'monthly' THEN "ts" END
+      CASE
+        WHEN
+          "ts" >= TIMESTAMPTZ '2026-02-04 00:00:00+00:00'
+          AND "ts" < TIMESTAMPTZ '2026-04-01 12:05:00.000001+00:00'
+          AND "feed" = 'monthly'
+        THEN "ts"
+      END
     ) AS monthly_in_bin,
     count(*) FILTER (WHERE "feed" = 'monthly') AS monthly_in_bin_2
   FROM source_rows
+  WHERE "ts" >= TIMESTAMPTZ '2026-02-04 00:00:00+00:00' AND "ts" < TIMESTAMPTZ '2026-04-02 00:00:00+00:00'
   GROUP BY bin
 ), hours AS (
   SELECT
@@ -35,25 +48,9 @@ WITH source_rows AS (
   SELECT
     hour_start AS segment_hour,
     max(mondays_in_hour) AS mondays_in_segment,
-    sum(
-      CASE
-        WHEN
-          mondays_in_hour_2 > 0
-          AND hour_start >= TIMESTAMPTZ '2026-02-04 00:00:00+00:00'
-          AND hour_start < TIMESTAMPTZ '2026-04-02 00:00:00+00:00'
-        THEN mondays_in_hour_2
-      END
-    ) AS mondays_in_segment_2,
+    sum(CASE WHEN mondays_in_hour_2 > 0 THEN mondays_in_hour_2 END) AS mondays_in_segment_2,
     max(monthly_in_hour) AS monthly_in_segment,
-    sum(
-      CASE
-        WHEN
-          monthly_in_hour_2 > 0
-          AND hour_start >= TIMESTAMPTZ '2026-02-04 00:00:00+00:00'
-          AND hour_start < TIMESTAMPTZ '2026-04-02 00:00:00+00:00'
-        THEN monthly_in_hour_2
-      END
-    ) AS monthly_in_segment_2
+    sum(CASE WHEN monthly_in_hour_2 > 0 THEN monthly_in_hour_2 END) AS monthly_in_segment_2
   FROM hours
   GROUP BY segment_hour
 )
@@ -76,21 +73,22 @@ ORDER BY is_total, segment_hour;
 WITH days AS (
   SELECT
     "due_on" AS local_day,
-    max(CASE WHEN "due_on" < DATE '2026-04-02' AND "feed" = 'weekly' THEN "due_on" END) AS wednesdays_in_day,
+    max(
+      CASE
+        WHEN
+          "due_on" >= DATE '2026-02-04' AND "due_on" < DATE '2026-04-02' AND "feed" = 'weekly'
+        THEN "due_on"
+      END
+    ) AS wednesdays_in_day,
     count(*) FILTER (WHERE "feed" = 'weekly') AS wednesdays_in_day_2
   FROM "orders"
+  WHERE "due_on" >= DATE '2026-02-04' AND "due_on" < DATE '2026-04-02'
   GROUP BY local_day
 ), segments AS (
   SELECT
     local_day AS segment_day,
     max(wednesdays_in_day) AS wednesdays_in_segment,
-    sum(
-      CASE
-        WHEN
-          wednesdays_in_day_2 > 0 AND local_day >= DATE '2026-02-04' AND local_day < DATE '2026-04-02'
-        THEN wednesdays_in_day_2
-      END
-    ) AS wednesdays_in_segment_2
+    sum(CASE WHEN wednesdays_in_day_2 > 0 THEN wednesdays_in_day_2 END) AS wednesdays_in_segment_2
   FROM days
   GROUP BY segment_day
 )

@@ -6,7 +6,8 @@
 --   both-empty (reconcile): Daily rows by ts, within 0% of raw
 WITH bins AS (
   SELECT
-    make_timestamptz(epoch_us("ts") - (epoch_us("ts") + 864000000000000000) % 3600000000) AS bin,
+    make_timestamptz(epoch_us("ts")
+    - (epoch_us("ts") - epoch_us(TIMESTAMPTZ '2026-02-22 13:00:00+00:00')) % 86400000000) AS bin,
     CASE
       WHEN
         "ts" >= TIMESTAMPTZ '2026-03-30 13:00:00+00:00' AND "ts" < TIMESTAMPTZ '2026-03-31 13:00:00+00:00'
@@ -144,7 +145,8 @@ ORDER BY local_day;
 --   kinds (reconcile): Daily rows by ts, within 0% of raw, for each kind
 WITH bins AS (
   SELECT
-    make_timestamptz(epoch_us("made_at") - (epoch_us("made_at") + 864000000000000000) % 3600000000) AS bin,
+    make_timestamptz(epoch_us("made_at")
+    - (epoch_us("made_at") - epoch_us(TIMESTAMPTZ '2026-03-30 13:00:00+00:00')) % 86400000000) AS bin,
     "kind" COLLATE "C" AS by_kind,
     count(*) AS kinds_in_bin
   FROM "raw"

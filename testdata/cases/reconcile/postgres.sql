@@ -15,9 +15,32 @@ WITH source_rows AS (
 ), bins AS (
   SELECT
     CASE
-      WHEN "ts" >= TIMESTAMPTZ '1970-01-02 00:00:00+00:00' THEN
-        date_bin(INTERVAL '3600 seconds', "ts", TIMESTAMPTZ '0001-01-01 00:00+00')
-      ELSE date_bin(INTERVAL '1 seconds', "ts", TIMESTAMPTZ '0001-01-01 00:00+00')
+      WHEN "ts" >= TIMESTAMPTZ '2026-04-01 13:00:00+00:00' THEN
+        CASE
+          WHEN "ts" >= TIMESTAMPTZ '1970-01-02 00:00:00+00:00' THEN
+            date_bin(INTERVAL '3600 seconds', "ts", TIMESTAMPTZ '0001-01-01 00:00+00')
+          ELSE date_bin(INTERVAL '1 seconds', "ts", TIMESTAMPTZ '0001-01-01 00:00+00')
+        END
+      WHEN "ts" >= TIMESTAMPTZ '2025-10-05 13:00:00+00:00' THEN
+        date_bin(INTERVAL '24 hours', "ts", TIMESTAMPTZ '2025-10-05 13:00:00+00:00')
+      WHEN "ts" >= TIMESTAMPTZ '2025-04-06 14:00:00+00:00' THEN
+        date_bin(INTERVAL '24 hours', "ts", TIMESTAMPTZ '2025-04-06 14:00:00+00:00')
+      WHEN "ts" >= TIMESTAMPTZ '2024-10-06 13:00:00+00:00' THEN
+        date_bin(INTERVAL '24 hours', "ts", TIMESTAMPTZ '2024-10-06 13:00:00+00:00')
+      WHEN "ts" >= TIMESTAMPTZ '2024-04-07 14:00:00+00:00' THEN
+        date_bin(INTERVAL '24 hours', "ts", TIMESTAMPTZ '2024-04-07 14:00:00+00:00')
+      WHEN "ts" >= TIMESTAMPTZ '2023-10-01 13:00:00+00:00' THEN
+        date_bin(INTERVAL '24 hours', "ts", TIMESTAMPTZ '2023-10-01 13:00:00+00:00')
+      WHEN "ts" >= TIMESTAMPTZ '2023-04-02 14:00:00+00:00' THEN
+        date_bin(INTERVAL '24 hours', "ts", TIMESTAMPTZ '2023-04-02 14:00:00+00:00')
+      WHEN "ts" >= TIMESTAMPTZ '2023-04-01 13:00:00+00:00' THEN
+        date_bin(INTERVAL '24 hours', "ts", TIMESTAMPTZ '2023-04-01 13:00:00+00:00')
+      ELSE
+        CASE
+          WHEN "ts" >= TIMESTAMPTZ '1970-01-02 00:00:00+00:00' THEN
+            date_bin(INTERVAL '3600 seconds', "ts", TIMESTAMPTZ '0001-01-01 00:00+00')
+          ELSE date_bin(INTERVAL '1 seconds', "ts", TIMESTAMPTZ '0001-01-01 00:00+00')
+        END
     END AS bin,
     CASE
       WHEN
@@ -179,7 +202,7 @@ WITH source_rows AS (
   WHERE FALSE -- adds no row, but allows a parallel plan
 ), bins AS (
   SELECT
-    date_bin(INTERVAL '3600 seconds', "made_at", TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,
+    date_bin(INTERVAL '24 hours', "made_at", TIMESTAMPTZ '2026-03-30 13:00:00+00:00') AS bin,
     "kind" COLLATE "C" AS by_kind,
     count(*) AS kinds_in_bin
   FROM source_rows

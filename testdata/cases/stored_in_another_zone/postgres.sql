@@ -11,14 +11,17 @@ WITH source_rows AS (
   WHERE FALSE -- adds no row, but allows a parallel plan
 ), bins AS (
   SELECT
-    CASE
-      WHEN "ts" >= TIMESTAMP '1970-01-02 05:30:00' THEN
-        date_bin(INTERVAL '1800 seconds', "ts", TIMESTAMP '0001-01-01')
-      ELSE date_bin(INTERVAL '1 seconds', "ts", TIMESTAMP '0001-01-01')
-    END AS bin,
+    date_bin(INTERVAL '1800 seconds', "ts", TIMESTAMP '0001-01-01') AS bin,
     count(*) AS rows_in_bin,
-    max(CASE WHEN "ts" < TIMESTAMP '2025-01-15 18:35:00.000001' THEN "ts" END) AS fresh_in_bin
+    max(
+      CASE
+        WHEN
+          "ts" >= TIMESTAMP '2025-01-08 18:30:00' AND "ts" < TIMESTAMP '2025-01-15 18:35:00.000001'
+        THEN "ts"
+      END
+    ) AS fresh_in_bin
   FROM source_rows
+  WHERE "ts" >= TIMESTAMP '2025-01-08 18:30:00' AND "ts" < TIMESTAMP '2025-01-15 18:35:00.000001'
   GROUP BY bin
 ), day_numbers AS (
   SELECT generate_series(0, 2 - 1) AS n

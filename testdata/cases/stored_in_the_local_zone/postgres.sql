@@ -12,8 +12,15 @@ WITH source_rows AS (
   SELECT
     date_bin(INTERVAL '86400 seconds', "ts", TIMESTAMP '0001-01-01') AS bin,
     count(*) AS daily_in_bin,
-    max(CASE WHEN "ts" < TIMESTAMP '2025-03-10 00:05:00.000001' THEN "ts" END) AS fresh_in_bin
+    max(
+      CASE
+        WHEN
+          "ts" >= TIMESTAMP '2025-03-02 23:00:00' AND "ts" < TIMESTAMP '2025-03-10 00:05:00.000001'
+        THEN "ts"
+      END
+    ) AS fresh_in_bin
   FROM source_rows
+  WHERE "ts" >= TIMESTAMP '2025-03-02 23:00:00' AND "ts" < TIMESTAMP '2025-03-10 00:05:00.000001'
   GROUP BY bin
 ), day_numbers AS (
   SELECT generate_series(0, 1 - 1) AS n
