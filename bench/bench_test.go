@@ -57,3 +57,8 @@ func TestTargets(t *testing.T) {
 		assert.Equal(t, want, verdict, "%+v", goal)
 	}
 }
+
+func TestASideApartIsHeldOnlyToTheCost(t *testing.T) {
+	r := row{trial: trial{sides: []side{{}, {}, side{}.apart("less work")}}, best: []time.Duration{2, 6, 1}}
+	assert.Equal(t, []float64{3, 2}, []float64{r.faster(), r.cost()})
+}

@@ -13,7 +13,11 @@ type dataset struct {
 	// series is the format of a relation with i, given one with i from 0 to rows-1.
 	series string
 	micros string // a row's time in Unix microseconds, from its hash h and from us, which is i steps
+	more   []column
 }
+
+// column is one that only some datasets have. Its value is in terms of i, h and us.
+type column struct{ name, clickHouseType, value string }
 
 func (d dataset) step() int64 { return d.span.Microseconds() / int64(d.rows) }
 
@@ -41,9 +45,13 @@ func steady(rows, weeks int) dataset {
 // a time from Unix microseconds.
 func (d dataset) query(series, timestamp string) string {
 	const seed, prime = 2654435761, 1000003
+	var more string
+	for _, c := range d.more {
+		more += ", " + c.value + " AS " + c.name
+	}
 	return "SELECT i AS id, " + fmt.Sprintf(timestamp, d.micros) + " AS ts, " +
 		"CASE WHEN h % 10 = 0 THEN 'store' WHEN h % 10 <= 5 THEN 'web' ELSE 'app' END AS channel, " +
-		"CAST(h % 19 = 0 AS boolean) AS is_test, CAST(h % 499 AS integer) AS amount " +
-		fmt.Sprintf("FROM (SELECT i, i * %d %% %d AS h, i * %d AS us FROM %s) AS seeded",
+		"CAST(h % 19 = 0 AS boolean) AS is_test, CAST(h % 499 AS integer) AS amount" + more +
+		fmt.Sprintf(" FROM (SELECT i, i * %d %% %d AS h, i * %d AS us FROM %s) AS seeded",
 			seed, prime, d.step(), fmt.Sprintf(d.series, fmt.Sprintf(series, d.rows)))
 }

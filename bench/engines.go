@@ -42,6 +42,14 @@ type table struct {
 	rowsRead func() int64
 }
 
+// instant is a literal to compare ts with.
+func (t table) instant(at time.Time) string {
+	if strings.HasPrefix(t.url, "clickhouse:") {
+		return fmt.Sprintf("toDateTime(%d)", at.Unix())
+	}
+	return literal(at)
+}
+
 const benchDatabase = "rowcall_bench"
 
 func inDatabase(address, database string) string {
@@ -85,9 +93,11 @@ func (b *bench) clickHouseOf(keys string, data dataset) table {
 	address, name := inDatabase(server.URL, benchDatabase), fmt.Sprintf("events_%s_%x", data.name, crc32.ChecksumIEEE([]byte(keys)))
 	if b.value(address, "EXISTS TABLE "+name) == "0" {
 		log.Print("building ", name, " on ClickHouse")
-		b.exec(address, "DROP TABLE IF EXISTS unfinished SYNC",
-			"CREATE TABLE unfinished (id Int64, ts DateTime64(6, 'UTC'), channel LowCardinality(String), is_test Bool, amount Int32) "+
-				"ENGINE = MergeTree "+keys,
+		columns := "id Int64, ts DateTime64(6, 'UTC'), channel LowCardinality(String), is_test Bool, amount Int32"
+		for _, c := range data.more {
+			columns += ", " + c.name + " " + c.clickHouseType
+		}
+		b.exec(address, "DROP TABLE IF EXISTS unfinished SYNC", "CREATE TABLE unfinished ("+columns+") ENGINE = MergeTree "+keys,
 			"INSERT INTO unfinished "+data.query("(SELECT toInt64(number) AS i FROM numbers(%d))", "fromUnixTimestamp64Micro(%s, 'UTC')"),
 			"OPTIMIZE TABLE unfinished FINAL", "RENAME TABLE unfinished TO "+name)
 	}

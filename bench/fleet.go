@@ -39,14 +39,6 @@ func (b *bench) fleetOf(count int, data dataset) []table {
 	return tables
 }
 
-// declared returns tables whose columns are in the config.
-func declared(tables []table) []table {
-	for i := range tables {
-		tables[i].keys = append(tables[i].keys, "columns: {id: bigint, ts: timestamptz, channel: text, is_test: boolean, amount: integer}")
-	}
-	return tables
-}
-
 // usualChecks is three checks of different rules. The daily one fails on one table in ten.
 func usualChecks(t table) []question {
 	high := smallTable

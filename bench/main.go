@@ -1,8 +1,12 @@
-// Command bench times rowcall beside hand-written SQL and other tools, and prints Markdown tables.
+// Command bench times rowcall beside hand-written SQL and other tools, and prints the results that end docs/performance.md.
 // Run it from the repository's root, on Linux, with psql, curl, GNU time and python3 installed:
 //
 //	go run ./bench
 //	go run ./bench -only 'postgres/(daily|suite)$' -scale 0.1 -runs 5 -dir /tmp/bench
+//
+// To replace the results in the docs:
+//
+//	sed -i '/^## Results/q' docs/performance.md && make -s bench >> docs/performance.md
 //
 // It starts its own servers, unless ROWCALL_TEST_*_URL name some, as they do in a shell from
 // `go run ./internal/testenv/cmd/withservers bash`. Data on those servers, in databases named rowcall_bench*,
@@ -80,26 +84,22 @@ func run() error {
 }
 
 func (b *bench) runRows(only *regexp.Regexp) error {
-	var report string
+	var rows []row
 	var failures error
-	for _, section := range []section{{"Targets", slices.Concat(b.targets(), b.memories(), b.explanations())}, {"Every rule and command", append(b.commands(), b.layouts()...)}} {
-		var rows []row
-		for _, s := range section.scenarios {
-			if !only.MatchString(s.name) || b.ctx.Err() != nil {
-				continue
-			}
-			r := b.measure(s)
-			log.Print(r.markdown())
-			if rows = append(rows, r); r.err != nil {
-				failures = errors.Join(failures, fmt.Errorf("%s: %w", s.name, r.err))
-			}
+	for _, s := range slices.Concat(b.targets(), b.groupings(), b.contents(), b.memories(), b.explanations(), b.commands()) {
+		if !only.MatchString(s.name) || b.ctx.Err() != nil {
+			continue
 		}
-		report += markdownTable(section.title, rows)
+		r := b.measure(s)
+		log.Print(r.markdown())
+		if rows = append(rows, r); r.err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", s.name, r.err))
+		}
 	}
-	if report == "" {
+	if rows == nil {
 		return fmt.Errorf("no row's name matches %q", only)
 	}
-	fmt.Print(b.header(), report)
+	fmt.Print(b.header(), markdownTable(rows))
 	return errors.Join(failures, b.ctx.Err())
 }
 

@@ -40,6 +40,13 @@ type side struct {
 	read func(output) answer
 	// meter adds to a run's output what it read from its tables. Only the warm-up is metered. It may be nil.
 	meter func(run func() output) output
+	// isApart is set for a last side that does other work. Its answer is not compared, and only a cost is held against it.
+	isApart bool
+}
+
+func (s side) apart(name string) side {
+	s.name, s.isApart = name, true
+	return s
 }
 
 type output struct {
@@ -66,7 +73,7 @@ type row struct {
 }
 
 // slow is the time past which a rival runs only once. The subject has by then brought the data into the cache.
-const slow = 10 * time.Second
+const slow = 5 * time.Second
 
 // measure runs the sides in turn: once to warm up, and then for the best of b.runs. Every run's answer is checked.
 func (b *bench) measure(s scenario) (r row) {
@@ -104,7 +111,7 @@ func (b *bench) measure(s scenario) (r row) {
 			if isFirst {
 				want, r.peakMB = got, out.peakMB
 			}
-			if err := agree(want, got); err != nil {
+			if err := agree(want, got); err != nil && !side.isApart {
 				panic(fmt.Errorf("%s and %s: %w", r.sides[0].name, side.name, err))
 			}
 			if round <= 1 || took < r.best[i] {

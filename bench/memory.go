@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/checks/infer"
 	"github.com/rowcall/rowcall/runner"
 )
 
@@ -82,7 +83,7 @@ func hourly(table) []question {
 
 // runsOver returns how long before the clock the fewest runs lie that leave so much history counted, up to yesterday's.
 func runsOver(history time.Duration) (ago []time.Duration) {
-	const reach = 16 * week // of an inferred check
+	const reach = infer.ReachDays * day
 	for before := history - reach; before > day; before -= reach - week {
 		ago = append(ago, before)
 	}

@@ -58,15 +58,21 @@ func (p project) peerProcess(args ...string) process {
 // They tell how many segments fail in each check, and not which.
 func (b *bench) peers(t table, workers int) trial {
 	p := b.project(suite, t.inSession(t.zone)) // date_trunc is about twice as fast in the session's zone as in a named one
+	return p.trial(append([]side{p.judging("run")}, p.peerSides(workers)...)...).comparing(ids)
+}
+
+func (p project) peerSides(workers int) []side {
 	queries := map[string]string{}
 	for _, q := range p.questions {
 		queries[q.id] = q.sql
 	}
-	script, questions := p.write("peers.py", peersScript), p.write("questions.json", string(must(json.Marshal(queries))))
-	scripted := func(name, tool string, packages []string) side {
-		return p.side(name, p.peerProcess(p.installed(packages, "python"), script, tool, p.table.name, questions, strconv.Itoa(workers)), lines)
-	}
-	return p.trial(p.judging("run"), p.dbt(workers), scripted("Soda", "soda", sodaPackages), scripted("Great Expectations", "gx", gxPackages)).comparing(ids)
+	return []side{p.dbt(workers), p.scripted("Soda", "soda", sodaPackages, queries, workers), p.scripted("GX", "gx", gxPackages, queries, workers)}
+}
+
+// scripted is a tool of peers.py.
+func (p project) scripted(name, tool string, packages []string, questions any, workers int) side {
+	script, file := p.write("peers.py", peersScript), p.write(tool+".json", string(must(json.Marshal(questions))))
+	return p.side(name, p.peerProcess(p.installed(packages, "python"), script, tool, p.table.name, file, strconv.Itoa(workers)), lines)
 }
 
 const dbtProfile = `bench:

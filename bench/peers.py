@@ -1,6 +1,6 @@
 """Asks SQL questions through Soda or Great Expectations, and prints a check's id once for each row that fails it.
 
-Usage: peers.py soda|gx TABLE QUESTIONS.json WORKERS
+Usage: peers.py soda|soda-set|gx TABLE QUESTIONS.json WORKERS
 
 The connection and its zone are in libpq's variables. Neither tool runs queries side by side, so workers are processes.
 """
@@ -14,24 +14,44 @@ from pathlib import Path
 
 
 def soda(table: str, queries: dict[str, str]) -> dict[str, int]:
+    checks = [{"failed_rows": {"name": name, "qualifier": name, "query": sql}} for name, sql in queries.items()]
+    results = verify(table, {"columns": [], "checks": checks})
+    return {result.check.name: int(result.threshold_value) for result in results}
+
+
+def soda_set(table: str, settings: dict) -> dict[str, int]:
+    """Puts the set of contents.go as Soda's own checks, which share one scan of the day."""
+
+    def at_most(name: str, percent: int) -> dict:
+        threshold = {"metric": "percent", "must_be_less_than_or_equal": percent}
+        return {"name": name, "qualifier": name, "threshold": threshold}
+
+    columns = [{"name": f"c{i}", "checks": [{"missing": at_most("nulls", 5)}]} for i in range(settings["columns"])]
+    checks = [
+        {"row_count": {"name": "volume", "threshold": {"must_be_greater_than_or_equal": 100}}},
+        {"freshness": {"name": "fresh", "column": "ts", "threshold": {"unit": "day", "must_be_less_than": 1}}},
+        {"failed_rows": {"expression": "amount < 100", **at_most("large", 25)}},
+        {"failed_rows": {"expression": "channel <> 'web'", **at_most("web", 25)}},
+    ]
+    results = verify(table, {"filter": settings["day"], "columns": columns, "checks": checks}, settings["clock"])
+    return {result.check.name: 1 for result in results if result.outcome.name != "PASSED"}
+
+
+def verify(table: str, contract: dict, clock: str | None = None) -> list:
     from soda_core.common.yaml import ContractYamlSource, DataSourceYamlSource
     from soda_core.contracts.contract_verification import ContractVerificationSession
 
     connection = {key: "${env.PG" + key.upper() + "}" for key in ("host", "port", "user", "password", "database")}
     source = {"type": "postgres", "name": "bench", "connection": connection}
-    contract = {
-        "dataset": f"bench/{os.environ['PGDATABASE']}/public/{table}",
-        "columns": [],
-        "checks": [{"failed_rows": {"name": name, "qualifier": name, "query": sql}} for name, sql in queries.items()],
-    }
+    contract = {"dataset": f"bench/{os.environ['PGDATABASE']}/public/{table}", **contract}
     session = ContractVerificationSession.execute(
         contract_yaml_sources=[ContractYamlSource.from_str(json.dumps(contract))],
         data_source_yaml_sources=[DataSourceYamlSource.from_str(json.dumps(source))],
+        data_timestamp=clock,
     )
     if session.has_errors:
         raise RuntimeError(session.get_errors_str())
-    results = session.contract_verification_results[0].check_results
-    return {result.check.name: int(result.threshold_value) for result in results}
+    return session.contract_verification_results[0].check_results
 
 
 def gx(queries: dict[str, str]) -> dict[str, int]:
@@ -52,7 +72,7 @@ def gx(queries: dict[str, str]) -> dict[str, int]:
 
 def main() -> None:
     tool, table, path, count = sys.argv[1:]
-    ask = partial(soda, table) if tool == "soda" else partial(gx)
+    ask = {"soda": partial(soda, table), "soda-set": partial(soda_set, table), "gx": gx}[tool]
     workers = int(count)
     queries = list(json.loads(Path(path).read_text()).items())
     shares = [dict(queries[first::workers]) for first in range(min(workers, len(queries)))]

@@ -18,9 +18,7 @@ const (
 	ordered        layout = "ordered"
 	shuffled       layout = "shuffled"
 	indexed        layout = "indexed"
-	partitioned    layout = "partitioned" // by month
 	dayPartitioned layout = "days"
-	wide           layout = "wide"     // 25 more columns
 	dated          layout = "date"     // ts is a DATE
 	zoneless       layout = "zoneless" // ts is local time without a zone
 )
@@ -41,21 +39,12 @@ func (l layout) build(name string, data dataset) []string {
 		return []string{create("id, (" + local + ")::date AS ts, channel, is_test, amount")}
 	case zoneless:
 		return []string{create("id, " + local + " AS ts, channel, is_test, amount")}
-	case wide:
-		columns := "*"
-		for i := range 5 {
-			columns += fmt.Sprintf(", md5((id + %d)::text) AS note%[1]d, id + %[1]d AS a%[1]d, id AS b%[1]d, amount AS c%[1]d, ts AS d%[1]d", i)
-		}
-		return []string{create(columns)}
-	case partitioned, dayPartitioned:
+	case dayPartitioned:
 		statements := []string{"CREATE TABLE unfinished (id bigint, ts timestamptz, channel text, is_test boolean, amount integer) PARTITION BY RANGE (ts)"}
-		start, months, days := firstRow.AddDate(0, 0, 1-firstRow.Day()), 1, 0
-		if l == dayPartitioned {
-			start, months, days = lastRow.In(must(time.LoadLocation(summerZone))).AddDate(0, 0, -1-int(data.span/day)), 0, 1
-		}
-		for ; start.Before(lastRow); start = start.AddDate(0, months, days) {
+		start := lastRow.In(must(time.LoadLocation(summerZone))).AddDate(0, 0, -1-int(data.span/day))
+		for ; start.Before(lastRow); start = start.AddDate(0, 0, 1) {
 			statements = append(statements, fmt.Sprintf("CREATE TABLE %s_%s PARTITION OF unfinished FOR VALUES FROM (%s) TO (%s)",
-				name, start.Format("20060102"), literal(start), literal(start.AddDate(0, months, days))))
+				name, start.Format("20060102"), literal(start), literal(start.AddDate(0, 0, 1))))
 		}
 		return append(statements, "INSERT INTO unfinished SELECT * FROM "+source)
 	}

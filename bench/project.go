@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"os"
 	"path/filepath"
@@ -50,7 +51,7 @@ func (b *bench) project(ask asker, tables ...table) project {
 			p.questions = append(p.questions, q)
 		}
 	}
-	p.config = b.write(fmt.Sprintf("rowcall-%d-%d.yaml", len(tables), p.table.rows), yaml.String())
+	p.config = b.write(fmt.Sprintf("rowcall-%x.yaml", crc32.ChecksumIEEE([]byte(yaml.String()))), yaml.String())
 	return p
 }
 
@@ -112,17 +113,6 @@ func (p project) runner() *runner.Runner {
 	}}
 }
 
-// library loads the config, opens the store and runs the checks, all in this process.
-func (p project) library() side {
-	return side{name: "library", before: p.emptyStore, read: p.readReport, run: func(bool) output {
-		r := p.runner()
-		defer r.Store.Close()
-		report := must(r.Run(p.ctx, checks.Selector{}, checks.Moment{Clock: clock}))
-		check(report.Err)
-		return output{stdout: string(must(json.Marshal(report)))}
-	}}
-}
-
 // hook is psql running what compile --hook printed. Its answer is the checks that the raised error names.
 func (p project) hook() side {
 	client := psql(p.table.url, p.write("hook.sql", p.execute(p.rowcall("compile", "--hook")).stdout))
@@ -138,13 +128,6 @@ func (p project) compile() side {
 			panic(fmt.Errorf("compile named %d of %d checks", len(named), len(p.questions)))
 		}
 		return named
-	})
-}
-
-// printing is a command whose answer is whatever matches a pattern in its output.
-func (p project) printing(command, pattern string) side {
-	return p.side("rowcall", p.rowcall(command), func(o output) answer {
-		return regexp.MustCompile(pattern).FindAllString(o.stdout+o.stderr, -1)
 	})
 }
 

@@ -102,16 +102,10 @@ func rule(id, keys, sql string) asker {
 const countAll = "SELECT 'volume', count(*) FROM TABLE"
 
 var (
-	rowCount      = rule("volume", "rule: volumetric, comparison: absolute_value, min: 1", countAll)
-	rowChange     = rule("volume", "rule: volumetric, comparison: percentage_change, min: -10, max: 10", countAll)
-	inferredCount = rule("volume", "rule: volumetric, bounds: inferred", countAll)
+	rowCount  = rule("volume", "rule: volumetric, comparison: absolute_value, min: 1", countAll)
+	rowChange = rule("volume", "rule: volumetric, comparison: percentage_change, min: -10, max: 10", countAll)
 
-	weekOnWeek = rule("volume", "rule: volumetric, field: ts, comparison: percentage_change, window: 7, min: -20",
-		"SELECT CASE WHEN "+lastDays(7)+" THEN 'volume' ELSE E'volume\\tbaseline' END, count(*) FROM TABLE WHERE "+lastDays(14)+" GROUP BY 1")
-
-	// By hand, the bounds would come from the counts of every day; only the last is compared.
-	inferredDay = rule("volume", "rule: volumetric, field: ts, bounds: inferred",
-		"WITH days AS MATERIALIZED (SELECT DAY AS d, count(*) AS n FROM TABLE GROUP BY 1) SELECT 'volume', n FROM days ORDER BY d DESC LIMIT 1")
+	inferredDay = rule("volume", "rule: volumetric, field: ts, bounds: inferred", "")
 
 	weekdayMedian = rule("median", "rule: weekday_median, field: ts",
 		"WITH days AS (SELECT DAY AS d, count(*) AS n FROM TABLE WHERE "+lastDays(29)+
