@@ -205,8 +205,8 @@ func TestAChartAsksOnlyForWhatIsNotRemembered(t *testing.T) {
 		drawn, err := backtest.Chart(t.Context(), resolved, []*checks.Check{check}, backtest.Days{From: l.today - 4, To: l.today - 1}, l.moment())
 		require.NoError(t, err)
 		var counts []int64
-		for _, result := range drawn[check].Results {
-			counts = append(counts, *result.Count)
+		for _, point := range drawn[check].Whole {
+			counts = append(counts, int64(*point.Value))
 		}
 		assert.Equal(t, []int64{200, 200, 150, 150}, counts)
 	})

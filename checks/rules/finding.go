@@ -59,6 +59,7 @@ type Finding struct {
 	Columns       []ColumnFinding `json:"columns,omitempty"` // the failing ones, worst first
 	Changes       []ColumnChange  `json:"changes,omitempty"`
 
+	All Verdicts `json:"-"` // if the case IsDrawn
 	// FromStore marks the verdict on a past day's stored count, which later counts may have overtaken.
 	FromStore bool `json:"-"`
 	// Span is the time whose rows were judged, unless they were judged in segments.
@@ -74,6 +75,14 @@ type Finding struct {
 
 	lacksHistory bool
 	isCarried    bool // it fails only because an earlier failure goes on
+}
+
+// Verdicts is the parts of a finding, with those that pass and so have no Kind.
+// One that was not judged has neither Allowed nor Baseline.
+type Verdicts struct {
+	Segments []Segment       // of all rows, oldest first
+	Columns  []ColumnFinding // worst first; a share has one, with no name
+	Groups   map[measure.Group]Finding
 }
 
 // Failing returns the days or segments that a failure is about, oldest first. A state has none.
@@ -111,8 +120,8 @@ func RangeOf(bounds measure.Bounds) *Range {
 	return &Range{approximate(bounds.Min), approximate(bounds.Max)}
 }
 
-// as returns the counts that a range of changes or percentages stands for.
-func (r *Range) as(count func(bound float64) float64) *Range {
+// As returns a range in another unit, such as the counts that changes or percentages stand for.
+func (r *Range) As(count func(bound float64) float64) *Range {
 	counts := *r
 	for _, end := range []**float64{&counts.Min, &counts.Max} {
 		if *end != nil {

@@ -97,6 +97,11 @@ func (r roll) silentSince(m member) time.Time {
 }
 
 func (r roll) stillGone(f Finding, g Gone) Finding {
+	for i, s := range f.All.Segments {
+		if s.Kind == "" && !s.At.Before(g.Since) {
+			f.All.Segments[i].Kind, f.All.Segments[i].Allowed = Short, &Range{Min: new(1.0)}
+		}
+	}
 	if f.isCarried = true; f.Status == Fail {
 		return f
 	}

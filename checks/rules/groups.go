@@ -199,6 +199,15 @@ func (c Case) judge(facts Facts) Finding {
 			finding = whole
 		}
 	}
+	if c.IsDrawn {
+		if c.Rule.About == Segments && c.Bounds != Inferred {
+			finding.All = judgeWhole().All
+		}
+		finding.All.Groups = make(map[measure.Group]Finding, len(members))
+		for _, m := range members {
+			finding.All.Groups[m.group] = m.Finding
+		}
+	}
 	if c.Rule.countsRows {
 		finding.Kept = c.keep(Kept{Gone: gone})
 	}

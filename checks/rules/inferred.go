@@ -112,7 +112,7 @@ func (c Case) sides(low, high float64) *Range {
 // limited brings a range within min and max.
 func (c Case) limited(r *Range) *Range {
 	hard := RangeOf(c.Range())
-	r = r.as(func(end float64) float64 {
+	r = r.As(func(end float64) float64 {
 		return min(max(end, *cmp.Or(hard.Min, &end)), *cmp.Or(hard.Max, new(float64(1<<63))))
 	})
 	return &Range{cmp.Or(r.Min, hard.Min), cmp.Or(r.Max, hard.Max)}

@@ -138,14 +138,8 @@ func (j *segmentJudge) rowsByHour() (rows hourlyRows) {
 	return rows
 }
 
-// InferredSegments returns the segments of the lookback, from the answer to the case's query.
+// lookback returns the segments judged, and the days of history that the newest lacks.
 // Those that pass have no Kind, and those that lack history have no Allowed.
-func (c Case) InferredSegments(answer measure.Answer) []Segment {
-	all, _ := c.newSegmentJudge(answer).lookback()
-	return all
-}
-
-// lookback also returns the days of history that the newest segment lacks.
 func (j *segmentJudge) lookback() (all []Segment, lacking int) {
 	query := segmentsQuery(j.Case)
 	for _, start := range j.field.Starts(query) {
@@ -178,6 +172,9 @@ func judgeInferredSegments(c Case, facts Facts) Finding {
 	found := &Distribution{Segments: []Segment{}, Judged: span}
 	finding := Finding{Day: c.Day(), Distribution: found, Again: j.again(span)}
 	all, lacking := j.lookback()
+	if c.IsDrawn {
+		finding.All.Segments = all
+	}
 	for _, s := range all {
 		if s.Allowed == nil {
 			found.Judged.From = s.To

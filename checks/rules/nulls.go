@@ -70,7 +70,7 @@ func judgeNulls(c Case, facts Facts) Finding {
 	for _, r := range readings {
 		if r.kind != "" {
 			failing = append(failing, "'"+r.Name+"'")
-			finding.Columns = append(finding.Columns, ColumnFinding{r.Name, *approximate(r.percent), r.Hits, r.kind, r.typical, r.allowed})
+			finding.Columns = append(finding.Columns, r.asColumn())
 		} else if r.lacking > 0 {
 			unjudged++
 		} else if r.end < c.Day() {

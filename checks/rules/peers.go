@@ -146,7 +146,13 @@ func (r roll) judgePeerSegments(members []member) {
 		for g, e := range expected {
 			m := &members[g]
 			s.Group, s.Count, s.Allowed, s.Baseline = m.group, counts[g], part.watching(e), new(roundTo(e.Typical, 1))
-			switch s.Kind = s.Allowed.side(s.Count); {
+			if s.Kind = s.Allowed.side(s.Count); e.Lacking > 0 {
+				s.Kind, s.Allowed, s.Baseline = "", nil, nil
+			}
+			if r.IsDrawn && (s.Count != 0 || query.WithEmpty) {
+				m.All.Segments = append(m.All.Segments, s)
+			}
+			switch {
 			case e.Lacking > 0:
 			case start.Before(query.Span.From):
 				if wrong[s.Key()] {

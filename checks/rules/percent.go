@@ -122,13 +122,21 @@ func (c Case) read(g gauge, end, before calendar.Day, tests int) reading {
 	return r
 }
 
+func (r reading) asColumn() ColumnFinding {
+	column := ColumnFinding{r.Name, *approximate(r.percent), r.Hits, r.kind, r.typical, r.allowed}
+	if r.lacking > 0 {
+		column.Allowed = nil
+	}
+	return column
+}
+
 // excess is how many rows lie beyond the range.
 func (r reading) excess() float64 {
 	return Segment{Count: r.Hits}.distance(r.counts())
 }
 
 func (r reading) counts() *Range {
-	return r.allowed.as(func(percent float64) float64 { return float64(r.Rows) * percent / 100 })
+	return r.allowed.As(func(percent float64) float64 { return float64(r.Rows) * percent / 100 })
 }
 
 // judgePercents returns the readings of some gauges, the worst first, and a finding with the figures of that one.
@@ -150,6 +158,11 @@ func (c Case) judgePercents(gauges []gauge, facts Facts) (Finding, []reading, bo
 		return slices.Index([]bool{r.kind != "", r.lacking == 0 && r.Rows > 0, true}, true)
 	}
 	slices.SortStableFunc(readings, func(a, b reading) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.excess(), a.excess())) })
+	for _, r := range readings {
+		if c.IsDrawn && r.Rows > 0 {
+			finding.All.Columns = append(finding.All.Columns, r.asColumn())
+		}
+	}
 	worst := readings[0]
 	if isEmpty {
 		return finding, readings, false

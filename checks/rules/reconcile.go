@@ -187,8 +187,12 @@ func judgeReconcile(c Case, facts Facts) Finding {
 	}
 	found := &Distribution{SegmentsTotal: len(starts), Segments: []Segment{}, Judged: span}
 	for _, start := range slices.SortedFunc(maps.Values(starts), time.Time.Compare) {
-		if s := compare(start); s.Kind != "" {
+		s := compare(start)
+		if s.Kind != "" {
 			found.Segments = append(found.Segments, s)
+		}
+		if c.IsDrawn {
+			finding.All.Segments = append(finding.All.Segments, s)
 		}
 	}
 	for _, was := range c.wrongBefore(span.From) {

@@ -87,6 +87,8 @@ type Case struct {
 	// Replayed is the day that a backtest stands at the end of; nil in a run.
 	Replayed *calendar.Day
 	Past     Past
+	// IsDrawn asks for the finding's All.
+	IsDrawn bool
 
 	among int // how many groups there are, if the case is that of one
 }

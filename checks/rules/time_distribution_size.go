@@ -165,6 +165,12 @@ func judgeDistribution(c Case, facts Facts) Finding {
 	found.keepNewest()
 
 	finding := Finding{Day: c.Day(), Distribution: found, Allowed: RangeOf(bounds), Again: again}
+	for i := 0; c.IsDrawn && i < len(answer.Segments); i++ {
+		segment := answer.Segments[i]
+		s := c.Segment(segment.Start, segment.Rows, finding.Allowed.sideOf(*approximate(answer.Field.Size(c.Interval, segment))))
+		s.Allowed = finding.Allowed
+		finding.All.Segments = append(finding.All.Segments, s)
+	}
 	switch {
 	case answer.Total == 0 && c.Lookback > 0 && answer.Field.Starts(query) == nil:
 		return finding.saying(Skipped, c.fieldOpening("there is no "+c.Interval.Title()+" time segment to judge"), nil)

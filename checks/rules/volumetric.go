@@ -70,11 +70,11 @@ func (c Case) compare(day calendar.Day, current, previous int64, opening Wording
 	case AbsoluteChange:
 		value = whole(current - previous)
 		slots[Change], finding.Baseline = signedText(value, 0), &base
-		finding.Allowed = finding.Allowed.as(func(change float64) float64 { return base + change })
+		finding.Allowed = finding.Allowed.As(func(change float64) float64 { return base + change })
 	case PercentageChange:
 		value = percentFrom(whole(previous), value)
 		slots[Change], finding.Baseline = signedText(value, 3), &base
-		finding.Allowed = finding.Allowed.as(func(percent float64) float64 { return base + math.Abs(base)*percent/100 })
+		finding.Allowed = finding.Allowed.As(func(percent float64) float64 { return base + math.Abs(base)*percent/100 })
 	}
 	isOutside := bounds.Max != nil // From no rows to some is above any max.
 	if finding.Value = approximate(value); value != nil {

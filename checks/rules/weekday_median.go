@@ -100,7 +100,7 @@ func (c Case) againstMedian(rows dailyRows, day calendar.Day) Finding {
 	difference := percentFrom(median, whole(rows[day]))
 	isOutside := difference == nil || c.LimitRange().Outside(difference)
 	finding.Value = approximate(difference)
-	finding.Allowed = RangeOf(c.LimitRange()).as(func(percent float64) float64 { return max(0, *finding.Baseline*(100+percent)/100) })
+	finding.Allowed = RangeOf(c.LimitRange()).As(func(percent float64) float64 { return max(0, *finding.Baseline*(100+percent)/100) })
 	return finding.saying(failIf(isOutside), c.MedianWording(isOutside),
 		values{Baseline: strings.TrimSuffix(median.FloatString(1), ".0"), Change: signedText(difference, 3)})
 }

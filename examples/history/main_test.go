@@ -35,6 +35,9 @@ func TestTheDemoShowsEveryColour(t *testing.T) {
 	for _, class := range []string{"square bad", "badge inaccessible", "badge ongoing", "badge active", "badge acknowledged", "days untracked", "pill pass", "pill fail", "pill error"} {
 		assert.True(t, strings.Contains(html.String(), `class="`+class+`"`), class)
 	}
+	for _, text := range []string{`<li>country = &#34;NL&#34;: 0 rows`, `<li>country = &#34;NL&#34;: nothing`, `<li>&#39;email&#39; is NULL`, "Difference from raw_checkouts"} {
+		assert.True(t, strings.Contains(html.String(), text), text)
+	}
 }
 
 func TestAnotherFolderIsNotReplaced(t *testing.T) {

@@ -23,6 +23,21 @@ tables:
       - {id: orders-fresh, rule: freshness, field: created_at, max_age: 6h}
       - {id: orders-per-week, rule: time_distribution_size, field: created_at, interval: weekly, min: 3500, max: 5200, lookback: 8, status: draft}
 
+  checkouts:
+    source: shop
+    schedule: 0 6 * * *
+    explain_by: [country, channel]
+    checks:
+      - {id: checkouts-by-country, rule: volumetric, field: created_at, bounds: inferred, group_by: country, tags: [sales]}
+      - {id: checkouts-match-raw, rule: reconcile, against: raw_checkouts, field: created_at, lookback: 2, max_difference: 0.5}
+      - {id: checkouts-nulls, rule: nulls, field: created_at, columns: [email, country, channel]}
+      - {id: checkouts-real, rule: share, field: created_at, condition: "!is_test", min: 97}
+      - {id: checkouts-once, rule: duplicates, field: created_at, key: [id]}
+      - {id: checkouts-schema, rule: schema}
+
+  raw_checkouts:
+    source: shop
+
   page_views:
     source: shop
     schedule: 0 6 * * *

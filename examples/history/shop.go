@@ -26,6 +26,8 @@ var feeds = map[string][]feed{
 		{"page_views", 2400, map[int]float64{44: 0.1, 19: 0.5, 18: 0.25, 7: 0.55}},
 		{"customers", 90, nil},
 		{"shipments", 410, map[int]float64{33: 4}},
+		{"checkouts", 900, nil},
+		{"raw_checkouts", 900, nil},
 		{"partner_feed", 150, nil},
 		{"audit_log", 50, nil},
 	},
@@ -35,6 +37,13 @@ var feeds = map[string][]feed{
 		{"refunds", 25, nil},
 	},
 }
+
+// damage is what befalls checkouts on its way from raw_checkouts, so many days ago: a join drops some of the app's rows,
+// a small country stops, a column goes NULL, and a batch is loaded twice.
+const damage = `
+	DELETE FROM checkouts WHERE channel = 'app' AND hash(id) % 5 = 0 AND AGO = 6 OR country = 'NL' AND AGO <= 3;
+	UPDATE checkouts SET email = NULL WHERE channel = 'web' AND AGO <= 2;
+	INSERT INTO checkouts SELECT DISTINCT * FROM checkouts WHERE AGO = 16 AND hour(created_at AT TIME ZONE 'UTC') = 9 AND epoch(created_at) >= FROM_TIME;`
 
 // partnerGone is how many days ago partner_feed was dropped, so that it is Inaccessible by now.
 const partnerGone = 3
@@ -52,10 +61,15 @@ func load(folder string, from, until, now time.Time, ago int) error {
 			for hour := from.Truncate(time.Hour); !hour.Add(time.Hour).After(until); hour = hour.Add(time.Hour) {
 				hours = append(hours, fmt.Sprintf("(%d, %d, %d)", hour.Unix(), feed.rows(hour, now), feed.rows(hour, time.Time{})))
 			}
-			fmt.Fprintf(&script, `CREATE TABLE IF NOT EXISTS %[1]s (created_at TIMESTAMPTZ, channel TEXT, is_test BOOLEAN, country TEXT);
+			fmt.Fprintf(&script, `CREATE TABLE IF NOT EXISTS %[1]s (created_at TIMESTAMPTZ, channel TEXT, is_test BOOLEAN, country TEXT, id BIGINT, email TEXT);
 				INSERT INTO %[1]s SELECT to_timestamp(start + i * 3600 // n), if(i %% 3 = 2, 'app', 'web'), i %% 50 = 49,
-					CASE WHEN i < usual * 0.2 THEN 'DE' WHEN i < usual * 0.35 THEN 'JP' ELSE 'US' END
+					CASE WHEN i < usual * 0.04 THEN 'NL' WHEN i < usual * 0.2 THEN 'DE' WHEN i < usual * 0.35 THEN 'JP' WHEN i < usual * 0.45 THEN 'FR' ELSE 'US' END,
+					start::BIGINT * 1000 + i, if(hash(start + i) %% 25 = 0, NULL, 'kim@example.com')
 				FROM (SELECT *, unnest(range(n)) AS i FROM (VALUES %s) AS hours (start, n, usual));`, feed.table, strings.Join(append(hours, "(0, 0, 0)"), ", "))
+		}
+		if source == "shop" {
+			days := fmt.Sprintf("(%d - epoch(created_at)::BIGINT // 86400)", now.Unix()/86400)
+			script.WriteString(strings.NewReplacer("AGO", days, "FROM_TIME", fmt.Sprint(from.Truncate(time.Hour).Unix())).Replace(damage))
 		}
 		db, err := sql.Open("duckdb", filepath.Join(folder, source+".duckdb"))
 		if err != nil {

@@ -51,10 +51,10 @@ func Replay(ctx context.Context, r *runner.Runner, selected []*checks.Check, day
 // History is a check over some days.
 type History struct {
 	Results []checks.Result // one for each day
-	// Segments takes their place in a chart of a rule that is about segments: all of them, today's too.
+	// Drawing takes their place in a chart.
+	Drawing
+	// Segments takes the place of both, if all rows' segments have the same bounds: it has today's too.
 	Segments measure.Answer
-	// Inferred takes the place of both, if each segment has its own range.
-	Inferred []rules.Segment
 	Err      error
 }
 
@@ -67,14 +67,14 @@ func Chart(ctx context.Context, r *runner.Runner, selected []*checks.Check, days
 func trace(ctx context.Context, r *runner.Runner, selected []*checks.Check, days Days, now checks.Moment, isChart bool) (map[*checks.Check]History, warehouse.Cost, error) {
 	byTable := checks.ByTable(selected)
 	replays, err := fetch.Each(ctx, r.Sources(), fetch.Requests(selected, now), func(i int, table *fetch.Table) *replay {
-		p := &replay{Runner: r, reader: reader{ctx, table, table.Ask, map[string]*series{}}, days: days, now: now, histories: map[*checks.Check]History{}}
+		p := &replay{Runner: r, reader: reader{ctx, table, table.Ask, map[string]*series{}}, days: days, now: now, isChart: isChart, histories: map[*checks.Check]History{}}
 		if isChart {
 			p.ask = memory.Table{Table: table, Store: r.Store}.Draw
 		}
 		var questions []compiler.Question
 		for _, check := range byTable[i] {
 			if isChart && check.Rule.About == rules.Segments {
-				questions = append(questions, p.allSegments(check))
+				questions = append(questions, p.allSegments(check)...)
 				continue
 			}
 			for day := days.From; day <= days.To; day++ {
@@ -86,12 +86,7 @@ func trace(ctx context.Context, r *runner.Runner, selected []*checks.Check, days
 		p.read(questions)
 		for _, check := range byTable[i] {
 			if isChart && check.Rule.About == rules.Segments {
-				question := p.allSegments(check)
-				reply := p.answer(question.Span.To, question)[0]
-				p.histories[check] = History{Segments: reply.Answer, Err: reply.Err}
-				if check.Bounds == rules.Inferred && reply.Err == nil {
-					p.histories[check] = History{Inferred: p.wholeStretch(check).InferredSegments(reply.Answer)}
-				}
+				p.histories[check] = p.drawSegments(check)
 			} else {
 				p.histories[check] = p.judge(check)
 			}
@@ -112,19 +107,61 @@ type replay struct {
 	reader
 	days      Days
 	now       checks.Moment
+	isChart   bool
 	histories map[*checks.Check]History
 }
 
 func (p *replay) end(day calendar.Day) time.Time { return (day + 1).Start(p.table.Zone) }
 
+// isPlain reports whether one range holds for all of a check's segments.
+func isPlain(check *checks.Check) bool {
+	return check.Bounds != rules.Inferred && check.GroupBy == nil && check.Other == nil
+}
+
 // allSegments asks for a check's segments on the days, whatever its lookback and its bounds.
-func (p *replay) allSegments(check *checks.Check) compiler.Question {
-	if check.Bounds == rules.Inferred {
-		return compiler.Question{Query: p.wholeStretch(check).Needs().Queries[0], By: check}
+func (p *replay) allSegments(check *checks.Check) []compiler.Question {
+	if !isPlain(check) {
+		return compiler.Questions(check, p.wholeStretch(check).Needs().Queries...)
 	}
 	query := check.Case(p.now).Needs().Queries[0]
 	query.Span = calendar.Span{From: query.Grain.FirstDay(p.days.From).Start(p.table.Zone), To: p.end(p.days.To)}
-	return compiler.Question{Query: query, By: check}
+	return compiler.Questions(check, query)
+}
+
+func (p *replay) drawSegments(check *checks.Check) (history History) {
+	end := p.end(p.days.To)
+	replies := p.answer(end, p.allSegments(check)...)
+	if isPlain(check) {
+		return History{Segments: replies[0].Answer, Err: replies[0].Err}
+	}
+	c := p.wholeStretch(check)
+	c.IsDrawn, c.Past = true, p.goneGroups(check)
+	finding, err := fetch.Judge(c, replies, nil, p.asker(check, end))
+	history.Add(check, finding)
+	history.KeepWorst()
+	history.Err = err
+	return history
+}
+
+// asker answers a check as if no row lay at or after end.
+func (p *replay) asker(check *checks.Check, end time.Time) func(...measure.Query) []fetch.Reply {
+	return func(queries ...measure.Query) []fetch.Reply {
+		return p.answer(end, compiler.Questions(check, queries...)...)
+	}
+}
+
+// goneGroups is the only past that a chart has. A group that has long been gone has no rows by which to know of it.
+func (p *replay) goneGroups(check *checks.Check) rules.Past {
+	if !p.isChart || check.GroupBy == nil {
+		return rules.Past{}
+	}
+	probe, err := p.table.Bind(compiler.Question{Query: check.Case(p.now).Query(), By: check})
+	if err != nil {
+		return rules.Past{}
+	}
+	pasts, _ := p.Store.Pasts(p.ctx, []string{check.Table.Key}, p.now.Clock) // With an error it knows of none.
+	past := pasts(check, probe.Series().Relation)
+	return rules.Past{Kept: rules.Kept{Of: past.Kept.Of, Gone: past.Kept.Gone}, AcceptedAt: past.AcceptedAt}
 }
 
 // wholeStretch returns the case whose lookback is all the complete segments on the days.
@@ -134,6 +171,9 @@ func (p *replay) wholeStretch(check *checks.Check) rules.Case {
 		c.Loaded = end
 	}
 	span := calendar.Span{From: p.days.From.Start(c.Zone), To: c.Interval.Floor(c.Loaded, c.Zone)}
+	if settings.Lookback == 0 {
+		settings.IncludeEmpty = new(false)
+	}
 	settings.Lookback = max(1, len(measure.Field{Zone: c.Zone}.Starts(measure.Query{Grain: c.Interval, Span: span})))
 	c.Settings = &settings
 	return c
@@ -144,6 +184,8 @@ func (p *replay) caseOn(check *checks.Check, day calendar.Day) (c rules.Case, re
 	c = check.Case(checks.Moment{Clock: p.end(day).Add(check.Wait())})
 	switch c.Replayed, reason = &day, check.Paused(); {
 	case reason != "" || check.Field == "":
+	case p.isChart && check.Rule.About == rules.State && day == calendar.DayOf(p.now.Clock, p.table.Zone):
+		c.Clock, c.At, c.Loaded = p.now.Clock, p.now.Clock, p.now.Clock
 	case p.end(day).After(p.now.Clock):
 		reason = day.String() + " has not ended"
 	case p.end(day).Add(check.LateBy).After(p.now.Clock):
@@ -161,22 +203,25 @@ func (p *replay) judge(check *checks.Check) (history History) {
 	if stored := last.Needs().StoredDays; err == nil && stored > 0 {
 		counts, err = p.Store.Counts(p.ctx, probe.Series(), p.days.To, int(p.days.To-p.days.From)+stored)
 	}
-	stored, mayLead := check.History(counts), true
+	stored, past, mayLead := check.History(counts), p.goneGroups(check), true
 	for day := p.days.From; day <= p.days.To && err == nil; day++ {
 		c, reason := p.caseOn(check, day)
 		finding := rules.Finding{Status: checks.Skipped, Message: reason}
 		if reason == "" {
-			ask := func(queries ...measure.Query) []fetch.Reply {
-				return p.answer(p.end(day), compiler.Questions(check, queries...)...)
-			}
+			ask := p.asker(check, p.end(day))
+			c.IsDrawn, c.Past = p.isChart, past
 			finding, err = fetch.Judge(c, ask(c.Needs().Queries...), stored, ask)
 			if mayLead = mayLead && finding.Status == checks.Fail && p.isBeforeFirstRow(check, finding, day); mayLead {
 				finding = rules.Finding{Status: checks.Skipped, Message: "The table had no rows yet on " + day.String()}
 			}
 		}
-		finding.Day = day
-		history.Results = append(history.Results, check.Result(finding))
+		if finding.Day = day; p.isChart {
+			history.Add(check, finding)
+		} else {
+			history.Results = append(history.Results, check.Result(finding))
+		}
 	}
+	history.KeepWorst()
 	history.Err = err
 	return history
 }

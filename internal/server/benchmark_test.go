@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/internal/testenv"
 	"github.com/rowcall/rowcall/runner/store"
 	"github.com/rowcall/rowcall/runner/store/storetest"
 )
@@ -59,4 +61,25 @@ func BenchmarkServer(b *testing.B) {
 		"/api/quality-checks", "/api/tables", "/api/results?check=t0100-fresh", "/metrics")...)
 	measure("990 tables", f.as(store.Author, "big"), lists...)
 	measure("10 tables", f.as(store.Author, "small"), lists...)
+}
+
+// BenchmarkGroups times the charts of 1,000 groups, counted anew each time in a DuckDB table of 2.4M rows.
+func BenchmarkGroups(b *testing.B) {
+	f := newFixture(b)
+	testenv.Exec(b, "duckdb:"+filepath.Join(f.dir, "shop.duckdb"), `CREATE OR REPLACE TABLE orders AS
+		SELECT TIMESTAMP '2026-03-30 23:00' - to_hours(hour) AS created_at, shop FROM range(2400) hours (hour), range(1000) shops (shop) WHERE shop > 0 OR hour > 47`)
+	f.write(`{sources: {shop: "duckdb:shop.duckdb"}, tables: {orders: {checks: [
+		{id: fixed, rule: time_distribution_size, field: created_at, interval: daily, lookback: 7, min: 1, group_by: shop},
+		{id: inferred, rule: volumetric, field: created_at, bounds: inferred, group_by: shop},
+		{id: hourly, rule: time_distribution_size, field: created_at, interval: hourly, lookback: 3, bounds: inferred, group_by: shop}]}}}`)
+	author := f.as(store.Author)
+	author.want(200, "POST /api/runs")
+	for _, path := range []string{"?check=fixed", "/chart?check=fixed", "/chart?check=inferred", "/chart?check=inferred&timeframe=year", "/chart?check=hourly"} {
+		b.Run(path, func(b *testing.B) {
+			for b.Loop() {
+				f.at(f.now().Add(3 * time.Minute))
+				require.NotEmpty(b, author.want(200, "GET /tables/orders"+path).bars("anomalous"))
+			}
+		})
+	}
 }

@@ -161,6 +161,22 @@ func TestTheFormCreatesACheckOfEachRule(t *testing.T) {
 	assert.JSONEq(t, forms["reconcile"].saved, saved("reconcile"))
 }
 
+func TestAnIncidentExplainsOnRequest(t *testing.T) {
+	b, f := newBrowser(t), newShops(t, "files", "")
+	link, err := f.SignInPath(t.Context())
+	require.NoError(t, err)
+	f.as(store.Author).want(200, "POST /api/runs", `{"checks": ["shops"]}`)
+	b.do(chromedp.Navigate(f.url+link), chromedp.Navigate(f.url+"/anomalies/1"))
+	b.sees(".failing", `shop = "`+markup+`": 0 rows`)
+	b.sees(".parts h3", markup)
+	b.click(".explain button")
+	b.sees(".explain", "120 rows, against 140 expected")
+	b.sees(".explain p", `shop = "`+markup+`": nothing, against 20 expected`)
+	b.retype(".explain input", "shops"+kb.Enter)
+	b.sees(".explain [data-state=refused]", `"shops"`)
+	assert.Contains(t, f.as(store.Reporter).want(200, "GET /anomalies/1/explanation?by=email").Text, "needs the role author")
+}
+
 func TestInABrowser(t *testing.T) {
 	b, f := newBrowser(t), newFixture(t)
 	f.measure("orders", 3)

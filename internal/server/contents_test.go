@@ -10,11 +10,13 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/internal/server/pages"
 	"github.com/rowcall/rowcall/internal/testenv"
 	"github.com/rowcall/rowcall/runner/store"
 )
@@ -56,7 +58,7 @@ func TestATokenMustCoverBothSidesOfAReconcile(t *testing.T) {
 		} {
 			assert.NotRegexp(t, secret, reader.want(200, line).Text, line)
 		}
-		for _, line := range []string{"GET /anomalies/%v", "GET /api/anomalies/%v", "PUT /api/anomalies/%v", "GET /api/anomalies/%v/explanation"} {
+		for _, line := range []string{"GET /anomalies/%v", "GET /api/anomalies/%v", "PUT /api/anomalies/%v", "GET /api/anomalies/%v/explanation", "GET /anomalies/%v/explanation"} {
 			reader.want(404, fmt.Sprintf(line, id))
 		}
 	}
@@ -142,7 +144,7 @@ const contentChecks = `[
 	{id: shops, rule: volumetric, field: at, bounds: inferred, group_by: shop},
 	{id: shop-days, rule: time_distribution_size, field: at, interval: daily, lookback: 3, min: 5, group_by: shop},
 	{id: shop-ranges, rule: time_distribution_size, field: at, interval: daily, lookback: 3, bounds: inferred, group_by: shop},
-	{id: shop-ages, rule: freshness, field: at, max_age: 30h, group_by: shop},
+	{id: shop-ages, rule: freshness, field: at, max_age: 12h, group_by: shop},
 	{id: whole, rule: reconcile, field: at, against: raw},
 	{id: sums, rule: reconcile, field: at, against: raw, sum: amount, group_by: shop},
 	{id: totals, rule: reconcile, against: raw},
@@ -257,4 +259,93 @@ func TestOpenAPIDescribesGroupsColumnsAndAlerts(t *testing.T) {
 		_, wasSent := seen.Load(key)
 		assert.True(t, wasSent, key)
 	}
+}
+
+// titles returns those of a figure's plots, the large one first.
+func (a answer) titles() []string { return a.found(`<h3 class="part" title="([^"]*)"`) }
+
+func TestGroupsAndContentsHaveChartsOnEachEngine(t *testing.T) {
+	const day, raised = "Mon 30 Mar 2026\n", "\nOut of range, anomaly raised"
+	stopped := `shop = "` + markup + `"`
+	for _, engine := range []string{"files", "postgres", "clickhouse"} {
+		t.Run(engine, func(t *testing.T) {
+			author := newShops(t, engine, "").as(store.Author)
+			author.want(200, "POST /api/runs")
+			report := author.report(pages.ReportOptions{})
+			for check, want := range map[string]struct {
+				titles []string // the first few
+				bar    string
+			}{
+				"shops":       {[]string{"All groups", stopped}, day + "Rows: 0\nAllowed: "},
+				"shop-days":   {[]string{"All groups", stopped}, day + "Rows: 120\nFailing groups: 1" + raised},
+				"shop-ranges": {[]string{"All groups", stopped}, day + "Rows: 0\nAllowed: "},
+				"shop-ages":   {[]string{stopped}, "Tue 31 Mar 2026\nAge: "},
+				"whole":       {[]string{"Difference from raw"}, day + "Rows: 120\nOther side: 140\nDifference: -14.286%" + raised},
+				"sums":        {[]string{"All groups", stopped}, day + "Sum: 0\nOther side: 25\nDifference: -100%" + raised},
+				"totals":      {[]string{"Difference from raw"}, "Tue 31 Mar 2026\nRows: 9,780\nOther side: 9,800\nDifference: -0.204%" + raised},
+				"blanks":      {[]string{"email", "shop"}, day + "NULLs: 50% (60 rows)\nAllowed: at most 20%" + raised},
+				"shop-blanks": {[]string{`shop = ""`}, day + "NULLs: 50% (10 rows)\nAllowed: at most 20%" + raised},
+				"reachable":   {nil, day + "Rows that meet it: 50% (60 rows)\nAllowed: at least 90%" + raised},
+				"once":        {nil, day + "Repeats: 1\nAllowed: at most 0" + raised},
+			} {
+				chart := author.want(200, "GET /tables/orders/chart?check="+check)
+				require.GreaterOrEqual(t, len(chart.titles()), len(want.titles), "%s: %.2000s", check, chart.Text)
+				assert.ElementsMatch(t, want.titles, chart.titles()[:len(want.titles)], check)
+				assert.Contains(t, strings.Join(chart.bars("anomalous"), "\n"), want.bar, check)
+				assert.Contains(t, strings.Join(report.bars("anomalous"), "\n"), want.bar, check)
+				if check != "shop-ages" { // It was too old the night before, when nothing ran.
+					assert.Empty(t, chart.bars("outside"), check)
+				}
+
+				id := author.want(200, "GET /api/anomalies?check="+check).pluck("id")[0]
+				incident := author.want(200, fmt.Sprint("GET /anomalies/", id))
+				assert.NotEmpty(t, incident.bars("anomalous"), "%s is drawn from the store until it is counted", check)
+				assert.NotContains(t, incident.Text+chart.Text, "<u ")
+			}
+			assert.Equal(t, []string{"Tue 31 Mar 2026\nRows that meet it: 99.387% (9,720 rows)\nAllowed: at least 90%"},
+				author.want(200, "GET /tables/orders?check=all-reachable").bars("within"))
+			assert.Contains(t, author.want(200, "GET /tables/orders/chart?check=shops").Text, "These are 6 of 7 groups")
+			assert.Subset(t, author.want(200, "GET /tables/orders/chart?check=shop-blanks").titles(), []string{"shop = NULL", `shop = "` + strings.Repeat("long", 15) + `…"`})
+
+			overview := author.want(200, "GET /")
+			assert.Subset(t, overview.found(`<li>([^<]*)</li>`), []string{stopped + ": 0 rows, against 20", "'email' is NULL in 50% of rows, against at most 20%"})
+			assert.NotContains(t, overview.Text+report.Text, "<u ")
+		})
+	}
+}
+
+func TestAGroupThatHasLongBeenGoneStaysInItsChart(t *testing.T) {
+	f := newFixture(t)
+	testenv.Exec(t, "duckdb:"+filepath.Join(f.dir, "shop.duckdb"), `CREATE OR REPLACE TABLE orders AS
+		SELECT TIMESTAMP '2026-01-01 12:00' + to_days(day::INT) AS created_at, channel FROM range(200) days (day), range(50), (VALUES ('web'), ('app'), ('fax')) c (channel)
+		WHERE channel <> 'fax' OR day < 88`)
+	f.write(`{sources: {shop: "duckdb:shop.duckdb"}, tables: {orders: {checks: [
+		{id: days, rule: volumetric, field: created_at, comparison: absolute_value, min: 1, group_by: channel},
+		{id: segments, rule: time_distribution_size, field: created_at, interval: daily, lookback: 1, bounds: inferred, group_by: channel}]}}}`)
+	author := f.as(store.Author)
+	author.want(200, "POST /api/runs")
+	f.at(now.AddDate(0, 0, 100))
+	author.want(200, "POST /api/runs")
+	for _, check := range []string{"days", "segments"} {
+		chart := author.want(200, "GET /tables/orders/chart?timeframe=week&check="+check)
+		assert.Equal(t, `channel = "fax"`, chart.titles()[1], check)
+		assert.Contains(t, chart.bars("anomalous"), "Wed 8 Jul 2026\nRows: 0\nAllowed: at least 1\nOut of range, anomaly raised", check)
+	}
+}
+
+func TestASchemaCheckShowsItsChanges(t *testing.T) {
+	author := newShops(t, "files", "").as(store.Author)
+	const page, run = "GET /tables/orders?check=layout", `{"checks": ["layout"]}`
+	author.want(200, "POST /api/runs", run)
+	assert.Contains(t, author.want(200, page).Text, "No change was found")
+	author.loseEmail()
+	for hour := range 2 {
+		author.at(now.Add(time.Duration(hour+1) * time.Hour))
+		author.want(200, "POST /api/runs", run)
+	}
+	for _, shown := range []answer{author.want(200, page), author.want(200, "GET /anomalies/1"), author.report(pages.ReportOptions{Offline: true})} {
+		assert.Equal(t, []string{"email", "mail"}, shown.found(`<tr><td><code>([^<]*)`))
+		assert.Contains(t, shown.Text, "<td>Since 31 Mar 2026, 07:00 UTC")
+	}
+	assert.Equal(t, []string{"'email' is gone, likely renamed to 'mail'"}, author.want(200, "GET /").found(`class="why" title="([^"]*)`))
 }

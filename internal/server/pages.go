@@ -29,6 +29,15 @@ func (s *Server) pages() map[string]handler {
 			}
 			return site.IncidentPage(r.Context(), anomaly)
 		}),
+		"GET /anomalies/{id}/explanation": s.page(func(_ pages.Site, r *request) (pages.Page, error) {
+			explanation, err := s.explain(r)
+			if err == nil {
+				return pages.Explanation(explanation, ""), nil
+			} else if refused, isRefusal := refusalOf(err); isRefusal && refused.status != http.StatusNotFound {
+				return pages.Explanation(explanation, refused.message), nil
+			}
+			return pages.Page{}, err
+		}),
 		"GET /": func(*request) error { return refuse(http.StatusNotFound, "there is nothing at this address") },
 	}
 }

@@ -16,6 +16,7 @@ type Unit int
 const (
 	Rows Unit = iota
 	Seconds
+	Percents
 )
 
 // scale returns the multiple in which an axis that ends at top is labelled.
@@ -25,6 +26,9 @@ func (u Unit) scale(top float64) (size float64, suffix string) {
 		suffix     string
 	}
 	multiples := []multiple{{1e12, 1e12, "T"}, {1e9, 1e9, "B"}, {1e6, 1e6, "M"}, {1e4, 1e3, "k"}}
+	if u == Percents {
+		return 1, "%"
+	}
 	if u == Seconds {
 		multiples = []multiple{{4 * 86400, 86400, "d"}, {4 * 3600, 3600, "h"}, {0, 60, "m"}}
 	}
@@ -44,13 +48,17 @@ type axis struct{ low, high, step, top float64 }
 func axisFor(bars []Bar, unit Unit) axis {
 	lowest, highest := math.Inf(1), 1.0
 	for _, bar := range bars {
-		lowest, highest = min(lowest, bar.Value), max(highest, bar.Value)
+		other := *cmp.Or(bar.Other, &bar.Value)
+		lowest, highest = min(lowest, bar.Value, other), max(highest, bar.Value, other)
 	}
-	near, hasLimits := 4*highest, false
+	near, hasLimits, floor, leastStep := 4*highest, false, min(lowest, 0), 1.0
+	if unit == Percents {
+		floor, leastStep = -100, 0.001
+	}
 	for _, bar := range bars {
 		for _, limit := range []*float64{bar.Allowed.Min, bar.Allowed.Max} {
 			if limit != nil && (*limit <= near || limit == bar.Allowed.Min || unit == Seconds) {
-				lowest, highest, hasLimits = min(lowest, max(*limit, 0)), max(highest, *limit), true
+				lowest, highest, hasLimits = min(lowest, max(*limit, floor)), max(highest, *limit), true
 			}
 		}
 	}
@@ -59,9 +67,10 @@ func axisFor(bars []Bar, unit Unit) axis {
 	} else {
 		lowest -= (highest - lowest) / 5
 	}
-	size, _ := unit.scale(highest)
-	step := max(roundStep((highest-lowest)/5/size)*size, 1)
-	return axis{math.Floor(lowest/step) * step, math.Ceil(highest/step) * step, step, highest}
+	top := max(highest, -lowest)
+	size, _ := unit.scale(top)
+	step := max(roundStep((highest-lowest)/5/size)*size, leastStep)
+	return axis{math.Floor(lowest/step) * step, math.Ceil(highest/step) * step, step, top}
 }
 
 // roundStep returns the least of 1, 2 and 5 times a power of ten that is at least rough.

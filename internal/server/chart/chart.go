@@ -32,6 +32,7 @@ func (m Mark) String() string { return [...]string{"unjudged", "within", "outsid
 type Bar struct {
 	calendar.Span
 	Value   float64
+	Other   *float64 // what a reconcile holds it against
 	Allowed rules.Range
 	Mark    Mark
 	Tip     string
@@ -39,7 +40,7 @@ type Bar struct {
 
 // excess is how far a bar that failed lies from the bound that it broke, as a share of that bound. It is -1 for any other.
 func (b Bar) excess() float64 {
-	bound := b.Allowed.Max
+	bound := cmp.Or(b.Other, b.Allowed.Max)
 	if b.Allowed.Min != nil && b.Value < *b.Allowed.Min {
 		bound = b.Allowed.Min
 	}
@@ -49,7 +50,7 @@ func (b Bar) excess() float64 {
 	case bound == nil:
 		return 0
 	}
-	return math.Abs(b.Value-*bound) / max(*bound, 1)
+	return math.Abs(b.Value-*bound) / max(math.Abs(*bound), 1)
 }
 
 // Group leaves one bar for each segment of the interval: the one furthest out of range, or else the last, with the worst
@@ -108,6 +109,7 @@ type Plot struct {
 type Column struct {
 	Bar
 	Slot, Box Box
+	Behind    *Box // of Other
 	Middle    Percent
 }
 
@@ -140,9 +142,17 @@ func Draw(bars []Bar, first, last calendar.Day, zone *time.Location, unit Unit) 
 	}
 	for _, bar := range shown {
 		left, width := x(bar.From), x(bar.To)-x(bar.From)
-		top, thickness := min(axis.y(bar.Value), 99.2), min(width*0.72, 6)
-		middle := left + width/2
-		plot.Columns = append(plot.Columns, Column{bar, Box{left, 0, width, 100}, Box{middle - thickness/2, top, thickness, 100 - top}, middle})
+		middle, thickness := left+width/2, min(width*0.72, 6)
+		box := func(value float64, thickness Percent) Box {
+			top, bottom := axis.y(max(value, 0)), axis.y(min(value, 0))
+			top = min(top, bottom-thinnest)
+			return Box{middle - thickness/2, top, thickness, bottom - top}
+		}
+		column := Column{Bar: bar, Slot: Box{left, 0, width, 100}, Box: box(bar.Value, thickness), Middle: middle}
+		if bar.Other != nil {
+			column.Behind, column.Box = new(box(*bar.Other, thickness*1.1)), box(bar.Value, thickness*0.6)
+		}
+		plot.Columns = append(plot.Columns, column)
 	}
 	plot.drawBands(axis)
 	plot.drawLimit(axis, "Min", func(r rules.Range) *float64 { return r.Min })
@@ -150,7 +160,10 @@ func Draw(bars []Bar, first, last calendar.Day, zone *time.Location, unit Unit) 
 	return plot
 }
 
-const touching = 0.001
+const (
+	touching = 0.001
+	thinnest = 0.8 // the height of a bar of 0
+)
 
 // Smooth redraws the plot as a curve in a ribbon, which can still be read where many thin bars each have their own range.
 func (p *Plot) Smooth() {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/rules"
+	"github.com/rowcall/rowcall/internal/english"
 	"github.com/rowcall/rowcall/internal/lifecycle"
 	"github.com/rowcall/rowcall/internal/server/chart"
 	"github.com/rowcall/rowcall/runner/store"
@@ -21,6 +22,7 @@ const (
 	anomaliesPerTable = 8
 	segmentsInList    = 6
 	segmentsOnPage    = 1000
+	partsInOverview   = 3
 )
 
 type anomaly struct {
@@ -28,7 +30,9 @@ type anomaly struct {
 	Link, CheckLink string   // empty where there is nothing to lead to
 	Actions         []action // nil unless the token may work it
 	Version         string
-	Brief           bool // without its segments and controls, which its own page has
+	Brief           bool     // without its segments and controls, which its own page has
+	Failing         []string // its groups, columns or changes
+	ExplainBy       *string  // if it can be explained here: the columns that the config names
 	Rows            []segmentRow
 	Earlier         int // segments that are not among Rows
 }
@@ -36,9 +40,19 @@ type anomaly struct {
 // segmentRow draws a failing segment's count against the allowed range.
 type segmentRow struct {
 	lifecycle.Segment
-	Length    chart.Percent
-	BandStart chart.Percent
-	BandWidth chart.Percent
+	Figure, Other string // its count or sum, and the other side's
+	Names         string // of what failed in it
+	Length        chart.Percent
+	BandStart     chart.Percent
+	BandWidth     chart.Percent
+}
+
+// Label heads the figures of its rows.
+func (a anomaly) Label() string {
+	if a.Rows[0].Sum != "" {
+		return "Sum"
+	}
+	return rowsLabel(a.Rule)
 }
 
 func (s Site) mayWork() bool { return !s.static && s.MayWork() }
@@ -65,7 +79,7 @@ func (s Site) anomalyQuery(tables ...*checks.Table) (query store.AnomalyQuery) {
 }
 
 func (s Site) newAnomaly(a lifecycle.Anomaly, incident []lifecycle.Anomaly, mostSegments int) anomaly {
-	shown := anomaly{Anomaly: a, Link: s.anomalyLink(a), Earlier: max(0, len(a.Segments)-mostSegments)}
+	shown := anomaly{Anomaly: a, Link: s.anomalyLink(a), Earlier: max(0, len(a.Segments)-mostSegments), Failing: failingParts(a, mostSegments)}
 	if s.mayWork() {
 		shown.Actions, shown.Version = anomalyActions(incident, a), lifecycle.Version(incident)
 	}
@@ -76,7 +90,19 @@ func (s Site) newAnomaly(a lifecycle.Anomaly, incident []lifecycle.Anomaly, most
 		a.Segments = slices.Clone(a.Segments)
 		a.Segments[n-1].Allowed, a.Allowed, shown.Allowed = a.Allowed, nil, nil
 	}
+	if a.Grouping != nil && rules.Named(a.Rule).About == rules.Days { // A day stands for its worst group.
+		a.Segments = slices.Clone(a.Segments)
+		for i, day := range a.Segments {
+			if own := &a.Segments[i]; day.Groups != nil {
+				own.Count, own.Kind, own.Allowed = *cmp.Or(day.Groups[0].Count, new(int64)), day.Groups[0].Kind, day.Groups[0].Allowed
+				a.Allowed, shown.Allowed = nil, nil
+			}
+		}
+	}
 	band := func(segment lifecycle.Segment) (low float64, high *float64) {
+		if a.Rule == rules.Reconcile.Name {
+			return 0, segment.Baseline
+		}
 		allowed := cmp.Or(segment.Allowed, a.Allowed, &rules.Range{})
 		return *cmp.Or(allowed.Min, new(0.0)), allowed.Max
 	}
@@ -89,12 +115,53 @@ func (s Site) newAnomaly(a lifecycle.Anomaly, incident []lifecycle.Anomaly, most
 	for _, segment := range a.Segments[shown.Earlier:] {
 		low, high := band(segment)
 		row := segmentRow{Segment: segment, Length: max(share(float64(segment.Count)), 0.5)}
-		if cmp.Or(segment.Allowed, a.Allowed) != nil {
+		if row.word(a); cmp.Or(segment.Allowed, a.Allowed) != nil || row.Other != "" {
 			row.BandStart, row.BandWidth = share(low), share(*cmp.Or(high, &top)-low)
 		}
 		shown.Rows = append(shown.Rows, row)
 	}
 	return shown
+}
+
+func (row *segmentRow) word(a lifecycle.Anomaly) {
+	row.Figure = cmp.Or(string(row.Sum), english.Count(row.Count))
+	if a.Rule == rules.Reconcile.Name && row.Baseline != nil {
+		row.Other = cmp.Or(string(row.OtherSum), wholeText(*row.Baseline))
+	}
+	others := 0
+	switch {
+	case row.Groups != nil:
+		row.Names, others = row.Groups[0].Group.Label(), len(row.Groups)-1
+	case row.Columns != nil:
+		row.Names, others = "'"+row.Columns[0].Column+"'", len(row.Columns)-1
+	default:
+		row.Names = row.Group.Label()
+	}
+	if others > 0 {
+		row.Names += ", and others"
+	}
+}
+
+// failingParts words at most so many of an anomaly's groups or columns, and its breaking changes.
+func failingParts(a lifecycle.Anomaly, limit int) []string {
+	lines := rules.Finding{Grouping: a.Grouping, Columns: a.Columns}.Parts(limit)
+	// A group's own wording takes its figures for rows.
+	for i, g := range a.FailingGroups()[:min(len(a.FailingGroups()), limit)] {
+		switch {
+		case a.Rule == rules.Share.Name && g.Value != nil:
+			lines[i] = g.Group.String() + ": " + percentText(*g.Value) + " of rows"
+		case a.Rule == rules.Duplicates.Name && g.Count != nil:
+			lines[i] = g.Group.String() + ": " + english.Plural(int(*g.Count), "repeat")
+		case len(a.Segments) > 0 && a.Segments[0].Sum != "" && g.Count != nil && g.Baseline != nil:
+			lines[i] = g.Group.String() + ": a sum of about " + english.Count(*g.Count) + ", against " + wholeText(*g.Baseline)
+		}
+	}
+	for _, change := range a.ColumnChanges[:min(len(a.ColumnChanges), limit)] {
+		if change.IsBreaking() {
+			lines = append(lines, change.String())
+		}
+	}
+	return lines
 }
 
 // anomalyList is some anomalies, and a link to them all.

@@ -33,7 +33,7 @@ func (s Site) replay(ctx context.Context, f frame, selected ...*checks.Check) ma
 	for _, check := range selected {
 		r := replay{History: found[check]}
 		r.Err = cmp.Or(err, r.Err)
-		if bars := s.replayedBars(f, check, r, nil); check.Field != "" && len(bars) > 0 && bars[0].Value == 0 {
+		if bars := s.replayedBars(check, r, s.wholeOf(f, check, r, nil), nil); check.Field != "" && check.Rule.CountsRows() && len(bars) > 0 && bars[0].Value == 0 {
 			r.isFirst = s.hadNoRows(ctx, check, bars[0].From)
 		}
 		replays[check] = r
@@ -44,7 +44,7 @@ func (s Site) replay(ctx context.Context, f frame, selected ...*checks.Check) ma
 // hadNoRows reports whether a check is known to keep no rows from before a time.
 func (s Site) hadNoRows(ctx context.Context, check *checks.Check, before time.Time) bool {
 	query := check.Case(checks.Moment{Clock: s.Now}).Query()
-	query.Measure, query.Span = measure.Records, calendar.Span{To: before}
+	query.Measure, query.By, query.Span = measure.Records, nil, calendar.Span{To: before}
 	questions := compiler.Questions(check, query)
 	found, err := fetch.Each(ctx, s.Sources(), []fetch.Request{{Table: check.Table, Questions: questions}}, func(_ int, table *fetch.Table) bool {
 		reply := table.Ask(ctx, questions...)[0]
@@ -80,88 +80,47 @@ func (s Site) countedFigure(ctx context.Context, f frame, stored figure, replaye
 		stored.Problem = checks.Reason(replayed.Err)
 		return stored, nil
 	}
-	check, source := stored.Check, "Counted in the warehouse"
-	if check.Rule.IsSwept {
-		source = "Replayed on stored measurements"
+	check := stored.Check
+	if stored.Source = "Counted in the warehouse"; check.Rule.IsSwept {
+		stored.Source = "Replayed on stored measurements"
 	}
 	anomalies, err := s.raised(ctx, f, check)
-	raised := map[string]bool{} // by the label of a day or a segment
-	for _, a := range anomalies {
-		if check.Rule.About == rules.Segments {
-			for _, segment := range a.Segments {
-				raised[segment.Start] = true
-			}
-			continue
-		}
-		for _, day := range a.WrongDays(f.First, f.Last) {
-			raised[day.String()] = true
-		}
-	}
-	return stored.draw(f, s.replayedBars(f, check, replayed, raised), source), err
+	raised := raisedIn(f, check, anomalies)
+	barsOf := func(points []backtest.Point) []chart.Bar { return s.replayedBars(check, replayed, points, raised) }
+	return stored.draw(f, barsOf(s.wholeOf(f, check, replayed, raised)), replayed.Drawing, barsOf), err
 }
 
-// replayedBars leaves out the days before the check's first row, unless they raised an anomaly.
-func (s Site) replayedBars(f frame, check *checks.Check, replayed replay, raised map[string]bool) []chart.Bar {
-	bars := append(s.segmentBars(f, check, replayed.Segments, raised), inferredBars(check, replayed.Inferred, raised)...)
-	for _, result := range replayed.Results {
-		bar, isDrawn := resultBar(check, result, raised[result.Day.String()])
-		isComplete := check.Rule.IsSwept || !bar.To.Add(check.Wait()).After(s.Now)
-		if isDrawn && isComplete && !check.Exclude.Has(result.Day) {
-			bars = append(bars, bar)
-		}
-	}
+// replayedBars leaves out the days that are excluded or still loading, and those before the check's first row unless they raised an anomaly.
+func (s Site) replayedBars(check *checks.Check, replayed replay, points []backtest.Point, raised map[string]bool) []chart.Bar {
+	points = slices.DeleteFunc(slices.Clone(points), func(p backtest.Point) bool {
+		isLoading := !check.Rule.IsSwept && check.Rule.About == rules.Days && (p.Day + 1).Start(check.Table.Zone).Add(check.Wait()).After(s.Now)
+		return !hasSegments(check) && (isLoading || check.Exclude.Has(p.Day))
+	})
 	isEarly := replayed.isFirst
-	return slices.DeleteFunc(bars, func(bar chart.Bar) bool {
+	return slices.DeleteFunc(pointBars(check, points, raised), func(bar chart.Bar) bool {
 		isEarly = isEarly && bar.Value == 0
 		return isEarly && bar.Mark != chart.Anomalous
 	})
 }
 
-func segmentBar(check *checks.Check, start time.Time) chart.Bar {
-	zone := check.Table.Zone
-	return chart.Bar{Span: calendar.Span{From: start, To: check.Interval.End(start, zone)}, Mark: chart.Within, Tip: segmentText(check.Interval, start.In(zone))}
-}
-
-// segmentBars holds each complete segment against the check's bounds, whatever its lookback.
-func (s Site) segmentBars(f frame, check *checks.Check, answer measure.Answer, raised map[string]bool) (bars []chart.Bar) {
+// wholeOf returns a replay's points of all rows. It holds plain segments against the check's bounds, whatever its lookback.
+func (s Site) wholeOf(f frame, check *checks.Check, replayed replay, raised map[string]bool) []backtest.Point {
+	points, answer := slices.Clip(replayed.Whole), replayed.Segments
 	zone, interval, bounds := check.Table.Zone, check.Interval, check.Range()
 	loaded := slices.MinFunc([]time.Time{(f.Last + 1).Start(zone), s.Now.Add(-check.Wait())}, time.Time.Compare)
 	for _, segment := range answer.Segments {
-		bar := segmentBar(check, segment.Start)
+		p := backtest.Point{At: segment.Start, Status: checks.Pass, Value: new(float64(segment.Rows)), Allowed: rules.RangeOf(bounds)}
 		if bounds.Outside(answer.Field.Size(interval, segment)) {
-			bar.Mark = outside(raised[interval.Label(segment.Start, zone)])
+			p.Status = checks.Fail
 		}
 		// Without a lookback, a run judges the segment that is under way as well.
-		if bar.To.After(loaded) && (bar.Mark != chart.Anomalous || f.Last < calendar.DayOf(s.Now, zone)) {
-			bar.Mark = chart.Unjudged
+		isAnomalous := p.Status == checks.Fail && raised[interval.Label(segment.Start, zone)]
+		if interval.End(p.At, zone).After(loaded) && (!isAnomalous || f.Last < calendar.DayOf(s.Now, zone)) {
+			p.Status = checks.Skipped
 		}
-		if bar.Mark != chart.Unjudged || segment.Rows != 0 {
-			bars = append(bars, withCount(bar, "Rows", segment.Rows, rules.RangeOf(bounds)))
+		if p.Status != checks.Skipped || segment.Rows != 0 {
+			points = append(points, p)
 		}
 	}
-	return bars
-}
-
-// inferredBars draws each segment against its own range.
-func inferredBars(check *checks.Check, segments []rules.Segment, raised map[string]bool) (bars []chart.Bar) {
-	for _, segment := range segments {
-		bar := segmentBar(check, segment.At)
-		if segment.Reason != "" {
-			bar.Tip += ", " + segment.Reason
-		}
-		if segment.Allowed == nil {
-			bar.Mark = chart.Unjudged
-		} else if segment.Kind != "" {
-			bar.Mark = outside(raised[segment.Start])
-		}
-		bars = append(bars, withCount(bar, "Rows", segment.Count, segment.Allowed))
-	}
-	return bars
-}
-
-func segmentText(interval calendar.Interval, start time.Time) string {
-	return start.Format(map[calendar.Interval]string{
-		calendar.Hourly: "Mon 2 Jan 2006, 15:04 MST", calendar.Daily: "Mon 2 Jan 2006", calendar.Weekly: "Week of 2 Jan 2006",
-		calendar.Monthly: "January 2006", calendar.Yearly: "2006",
-	}[interval])
+	return points
 }

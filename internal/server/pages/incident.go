@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
+	"github.com/rowcall/rowcall/internal/explain"
 	"github.com/rowcall/rowcall/internal/lifecycle"
 	"github.com/rowcall/rowcall/runner/store"
 )
@@ -113,6 +115,11 @@ func (s Site) IncidentPage(ctx context.Context, selected lifecycle.Anomaly) (Pag
 			page.Anomalies = append(page.Anomalies, s.newAnomaly(a, anomalies, segmentsInList))
 		}
 	}
+	for i, a := range page.Anomalies {
+		if q, err := explain.OfAnomaly(s.Config, a.Anomaly); err == nil {
+			page.Anomalies[i].ExplainBy = new(strings.Join(slices.Compact(q.Named()), ", "))
+		}
+	}
 	page.History = historyOf(anomalies, page.Incident.Mute)
 	if check, absent := s.Check(selected.Check); absent == nil && check.Table.Key == selected.Table {
 		var shown view
@@ -120,6 +127,18 @@ func (s Site) IncidentPage(ctx context.Context, selected lifecycle.Anomaly) (Pag
 		page.Figure = &shown.figure
 	}
 	return Page{"incident", page}, err
+}
+
+// Explanation is the part of an incident's page that says which rows are missing or extra, or else why it cannot.
+func Explanation(e explain.Explanation, problem string) Page {
+	var days []string
+	for _, day := range e.Against {
+		days = append(days, day.UTC().Format("2 Jan"))
+	}
+	return Page{"explanation", struct {
+		explain.Explanation
+		Problem, Columns, Basis string
+	}{e, problem, strings.Join(e.By, ", "), cmp.Or(e.Other, strings.Join(days, ", "))}}
 }
 
 // around returns the query for a chart of an anomaly's days, and a few after them.

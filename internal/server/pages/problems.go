@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/rules"
@@ -26,7 +27,7 @@ type problem struct {
 // reason is what one check has to say.
 type reason struct {
 	Check, Link, Message, Detail string
-	Causes                       []string
+	Failing, Causes              []string
 }
 
 // diagnose gives each card its problems, and the line that says why it is not fine.
@@ -76,8 +77,8 @@ func (s Site) diagnose(ctx context.Context, cards []card) error {
 func (s Site) incidentProblem(of incident, open []lifecycle.Anomaly) problem {
 	p := problem{Table: of.Table, Link: cmp.Or(of.Link, of.TableLink), When: "Since " + of.Since, Incident: &of}
 	for _, a := range slices.Backward(open) {
-		said := reason{Check: a.Check, Link: cmp.Or(s.anomalyLink(a), of.TableLink), Message: a.Message, Causes: a.Lines()}
-		if n := len(a.Segments); n > 0 && rules.Named(a.Rule).About == rules.Segments {
+		said := reason{Check: a.Check, Link: cmp.Or(s.anomalyLink(a), of.TableLink), Message: a.Message, Failing: failingParts(a, partsInOverview), Causes: a.Lines()}
+		if n := len(a.Segments); n > 0 && a.Rule == rules.TimeDistributionSize.Name && said.Failing == nil {
 			last := a.Segments[n-1]
 			said.Detail = fmt.Sprintf("The latest is %s, with %s.", startText(last.Start), english.Plural(int(last.Count), "row"))
 		}
@@ -133,7 +134,8 @@ func (s Site) why(c card, results map[store.CheckKey]store.Result, open []lifecy
 	worst := worstCheck(c.Standing)
 	switch {
 	case len(c.Problems) > 0:
-		return c.Problems[0].When, c.Problems[0].Reasons[0].Message
+		first := c.Problems[0].Reasons[0]
+		return c.Problems[0].When, cmp.Or(strings.Join(first.Failing, "; "), first.Message)
 	case worst != nil && gravity(statusOf(c.Standing, worst)) >= gravity("changed"):
 		result := results[store.CheckKey{Table: c.Key, Check: worst.ID}]
 		return "Last judged " + s.sinceText(result.At, c.Zone), cmp.Or(remark(c.Standing, worst), result.Message)

@@ -3,6 +3,7 @@ package pages
 import (
 	"fmt"
 	"math"
+	"strconv"
 	"time"
 
 	"github.com/rowcall/rowcall/checks/calendar"
@@ -46,19 +47,29 @@ func ageText(seconds float64) string {
 	return english.Duration(time.Duration(min(seconds, math.MaxInt32) * float64(time.Second)).Round(time.Minute))
 }
 
+func exactAgeText(seconds float64) string {
+	return english.Duration(time.Duration(seconds * float64(time.Second)))
+}
+
+func percentText(percent float64) string {
+	return strconv.FormatFloat(math.Round(percent*1000)/1000, 'f', -1, 64) + "%"
+}
+
 // rangeText words a range as the whole counts that lie in it.
 func rangeText(allowed *rules.Range) string {
-	low := func() string { return english.Count(int64(math.Ceil(*allowed.Min))) }
-	high := func() string { return english.Count(int64(math.Floor(*allowed.Max))) }
+	return spanText(allowed, func(low float64) string { return wholeText(math.Ceil(low)) }, func(high float64) string { return wholeText(math.Floor(high)) })
+}
+
+func spanText(allowed *rules.Range, low, high func(float64) string) string {
 	switch {
 	case allowed == nil || allowed.Min == nil && allowed.Max == nil:
 		return ""
 	case allowed.Max == nil:
-		return "at least " + low()
+		return "at least " + low(*allowed.Min)
 	case allowed.Min == nil:
-		return "at most " + high()
+		return "at most " + high(*allowed.Max)
 	}
-	return low() + " to " + high()
+	return low(*allowed.Min) + " to " + high(*allowed.Max)
 }
 
 // trend is an arrow and the change from one count to the next.

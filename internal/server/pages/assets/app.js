@@ -339,6 +339,15 @@ async function backtest({ form }) {
 }
 
 on("click", "[data-backtest]", backtest);
+
+on("submit", "form.explain", async (form, event) => {
+  event.preventDefault();
+  const say = speaker(form.querySelector(".backtest"));
+  const query = new URLSearchParams(itemsOf(form.elements.by.value).map((column) => ["by", column]));
+  say("", "Asking the warehouse…");
+  await fetchPage(`${form.getAttribute("action")}?${query}`).then((page) => say("done", ...page.body.firstChild.children), (error) => say("refused", `✕ ${error.message}`));
+});
+
 on("click", "[data-opens]", (button) => document.getElementById(button.dataset.opens).showModal());
 on("click", "[data-closes]", (button) => button.closest("dialog").close());
 
