@@ -62,14 +62,18 @@ func load(folder string, from, until, now time.Time, ago int) error {
 				hours = append(hours, fmt.Sprintf("(%d, %d, %d)", hour.Unix(), feed.rows(hour, now), feed.rows(hour, time.Time{})))
 			}
 			fmt.Fprintf(&script, `CREATE TABLE IF NOT EXISTS %[1]s (created_at TIMESTAMPTZ, channel TEXT, is_test BOOLEAN, country TEXT, id BIGINT, email TEXT);
-				INSERT INTO %[1]s SELECT to_timestamp(start + i * 3600 // n), if(i %% 3 = 2, 'app', 'web'), i %% 50 = 49,
-					CASE WHEN i < usual * 0.04 THEN 'NL' WHEN i < usual * 0.2 THEN 'DE' WHEN i < usual * 0.35 THEN 'JP' WHEN i < usual * 0.45 THEN 'FR' ELSE 'US' END,
+				INSERT INTO %[1]s (created_at, channel, is_test, country, id, email)
+				SELECT to_timestamp(start + i * 3600 // n), if(i %% 3 = 2, 'app', 'web'), i %% 50 = 49,
+					CASE WHEN i < usual * 0.04 THEN 'NL' WHEN i < usual * 0.2 THEN 'DE' WHEN i < usual * 0.35 THEN 'JP' ELSE 'US' END,
 					start::BIGINT * 1000 + i, if(hash(start + i) %% 25 = 0, NULL, 'kim@example.com')
 				FROM (SELECT *, unnest(range(n)) AS i FROM (VALUES %s) AS hours (start, n, usual));`, feed.table, strings.Join(append(hours, "(0, 0, 0)"), ", "))
 		}
 		if source == "shop" {
 			days := fmt.Sprintf("(%d - epoch(created_at)::BIGINT // 86400)", now.Unix()/86400)
 			script.WriteString(strings.NewReplacer("AGO", days, "FROM_TIME", fmt.Sprint(from.Truncate(time.Hour).Unix())).Replace(damage))
+		}
+		if source == "shop" && ago <= 11 {
+			script.WriteString("ALTER TABLE checkouts ADD COLUMN IF NOT EXISTS coupon TEXT;")
 		}
 		db, err := sql.Open("duckdb", filepath.Join(folder, source+".duckdb"))
 		if err != nil {

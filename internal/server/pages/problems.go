@@ -82,6 +82,9 @@ func (s Site) incidentProblem(of incident, open []lifecycle.Anomaly) problem {
 			last := a.Segments[n-1]
 			said.Detail = fmt.Sprintf("The latest is %s, with %s.", startText(last.Start), english.Plural(int(last.Count), "row"))
 		}
+		for _, earlier := range p.Reasons { // Checks of one incident often find the same cause.
+			said.Causes = slices.DeleteFunc(said.Causes, func(line string) bool { return slices.Contains(earlier.Causes, line) })
+		}
 		if a.Ongoing && !slices.ContainsFunc(p.Reasons, func(r reason) bool { return r.Check == a.Check }) {
 			p.Reasons = append(p.Reasons, said)
 		}
