@@ -21,7 +21,7 @@ func TestExplainingShowsOnlyTheNamedColumns(t *testing.T) {
 	assert.Contains(t, author.want(200, "POST /api/runs", `{"tables": ["orders"]}`).Text, `"slice":{"country":"JP"}`)
 	assert.Contains(t, reporter.want(200, "GET /api/anomalies/1").Text, `"slice":{"country":"JP"}`)
 	for _, page := range []string{"/", "/anomalies/1"} {
-		assert.Regexp(t, `class="causes"><li>[^<]*JP`, reporter.want(200, "GET "+page).Text)
+		assert.Regexp(t, `aria-label="Cause"><li>[^<]*JP`, reporter.want(200, "GET "+page).Text)
 	}
 
 	const path = "GET /api/anomalies/1/explanation"
