@@ -1,14 +1,12 @@
 package compiler
 
 import (
-	"fmt"
-	"strings"
+	"errors"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/measure"
 	"github.com/rowcall/rowcall/compiler/layout"
 	d "github.com/rowcall/rowcall/dialects"
-	"github.com/rowcall/rowcall/internal/english"
 )
 
 // This file finds out that a probe has too many groups without counting them all.
@@ -40,6 +38,5 @@ func (p *Probe) GroupsSQL() (all, surplus string) {
 
 // TooManyGroups is the error of a probe that has more groups than the limit.
 func (p *Probe) TooManyGroups() error {
-	return checks.Lasting(fmt.Errorf("group_by %s makes more than the limit of %s groups: choose columns with fewer values, or add a filter",
-		strings.Join(p.Query.By, ", "), english.Count(measure.MaxGroups)))
+	return checks.Lasting(errors.New(measure.TooManyGroups(p.Query.By)))
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/rowcall/rowcall/internal/english"
 )
 
 // The most groups that one query may have, and the most segments that they may have together.
@@ -13,6 +15,12 @@ const (
 	MaxGroups        = 10_000
 	MaxGroupSegments = 2_000_000
 )
+
+// TooManyGroups says that some columns make more than MaxGroups.
+func TooManyGroups(by []string) string {
+	return fmt.Sprintf("group_by %s makes more than the limit of %s groups: choose columns with fewer values, or add a filter",
+		strings.Join(by, ", "), english.Count(MaxGroups))
+}
 
 // ShownLength is how many characters of a group's value stand in a message.
 const ShownLength = 60

@@ -129,20 +129,23 @@ func (r roll) message(total, f Finding, failing, members []member) string {
 		return "In table '" + r.Table + "', " + text
 	case r.Rule == TimeDistributionSize && r.Bounds != Inferred:
 		slots[Percent] = f.percent().FloatString(3)
-		return r.DistributionWording().then("; ").then(r.GroupsWording()...).fill(f, slots) + notes
 	}
-	text := r.GroupsWording().fill(f, slots) + notes + ". " + failing[0].group.Label() + " " + failing[0].Message
-	if total.Status == Fail {
-		return total.Message + "; besides, " + text
+	wording := r.FailingGroupsWording()
+	if slots[groupNote], slots[WorstGroup] = notes, failing[0].group.Label()+" "+failing[0].Message; total.Status == Fail {
+		wording[0] = total.Message + "; besides, "
 	}
-	return "In table '" + r.Table + "', " + text
+	return wording.fill(f, slots)
 }
 
 func (s *Settings) groupsText() string { return strings.Join(s.GroupBy, ", ") }
 
-// GroupsWording names the failing groups.
-func (s *Settings) GroupsWording() Wording {
-	return Wording{GroupsFailed, " of ", GroupsTotal, " groups by " + s.groupsText() + " fail: ", GroupNames}
+// FailingGroupsWording is the message where groups fail.
+func (c Case) FailingGroupsWording() Wording {
+	names := Wording{GroupsFailed, " of ", GroupsTotal, " groups by " + c.groupsText() + " fail: ", GroupNames, groupNote}
+	if c.Rule == TimeDistributionSize && c.Bounds != Inferred {
+		return c.DistributionWording().then("; ").then(names...)
+	}
+	return Wording{"In table '" + c.Table + "', "}.then(names...).then(". ", WorstGroup)
 }
 
 func labels(members []member) string {

@@ -31,6 +31,8 @@ const (
 	GroupsFailed
 	GroupsTotal
 	GroupNames // the labels of the first few, and how many more there are
+	WorstGroup // its label and its message
+	groupNote  // which groups were not judged, in brackets; a hook leaves it out
 )
 
 // FromNone is the Change from no rows to some, which has no percentage.

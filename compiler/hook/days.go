@@ -22,6 +22,11 @@ func firstDayRead(c rules.Case) calendar.Day {
 	return calendar.DayOf(c.Needs().Queries[0].Span.From, c.Zone)
 }
 
+// firstDayCompared is that day without the earlier ones that only tell which groups there are.
+func firstDayCompared(c rules.Case) calendar.Day {
+	return calendar.DayOf(c.Needs().Queries[0].Since, c.Zone)
+}
+
 func (j judge) tabulate(pick func(rules.Case) calendar.Day) dayTable {
 	on := func(settings *rules.Settings, today calendar.Day) rules.Case {
 		return rules.Case{Settings: settings, Zone: time.UTC, Loaded: today.UTC()}
@@ -80,10 +85,21 @@ func (j judge) daysBack(name string, pick func(rules.Case) calendar.Day) layout.
 	return layout.As(d.Case.Of(append(arms, d.Else.Of(d.Int(usual)))...), name)
 }
 
-// daysStep adds a step with one row: today, and the given columns.
+func (j judge) todayStep() string {
+	return j.step("today", layout.Select(columns(layout.As(j.localDate(j.loaded), today.Text))))
+}
+
+// daysStep adds a step with one row: today, the given columns, and what isRead needs.
 func (j judge) daysStep(back ...layout.Column) string {
-	local := layout.As(j.localDate(j.loaded), today.Text)
-	return j.step("days", layout.Select(append(columns(local.Carried()), back...), j.step("today", layout.Select(columns(local)))))
+	if j.keys != nil {
+		back = append(back, j.daysBack("first_read", firstDayRead))
+	}
+	return j.step("days", layout.Select(append(columns(layout.Column{Value: today}), back...), j.todayStep()))
+}
+
+// isRead is the condition that a run would read a period's rows, and so know of their group.
+func (j judge) isRead() d.Expr {
+	return d.All(j.hasRows(), within(j.periodsBefore(today), d.Int(1), d.Word("first_read")))
 }
 
 func daysBefore(day, days d.Expr) d.Expr { return d.AddDays.Of(day, d.Subtract.Of(d.Int(0), days)) }
@@ -93,11 +109,6 @@ func (j judge) periodsBefore(day d.Expr) d.Expr {
 	return d.DaysAfter.Of(day, d.If(d.IsFinite.Of(j.periods.Day), j.periods.Day))
 }
 
-// rowsWithin adds up the k-th probe's rows over the periods for which low <= before <= high.
-func (j judge) rowsWithin(k int, before, low, high d.Expr) d.Expr {
-	return totalWithin(j.periods.Values[j.index+k], before, low, high)
-}
-
-func totalWithin(rows, before, low, high d.Expr) d.Expr {
-	return total(d.All(d.GreaterOrEqual.Of(before, low), d.LessOrEqual.Of(before, high)), rows)
+func within(value, low, high d.Expr) d.Expr {
+	return d.All(d.GreaterOrEqual.Of(value, low), d.LessOrEqual.Of(value, high))
 }

@@ -2,13 +2,16 @@ package hook
 
 import (
 	"fmt"
+	"math/big"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
+	"github.com/rowcall/rowcall/checks/measure"
 	"github.com/rowcall/rowcall/checks/rules"
 	d "github.com/rowcall/rowcall/dialects"
 )
@@ -17,6 +20,8 @@ import (
 //
 //	rowcall check daily failed: For the field 'at', 13.333% of the Daily time segments have …
 //	rowcall check daily segments: 4 of 30 fail: 2026-03-31 has 0 (short), 2026-03-30 has 8 (oversized), …, and 1 more
+//	rowcall check shops failed: In table 'orders', 1 of 9 groups by shop fail: 7. 7 has 0 rows in …
+//	rowcall check shops rows: 2131 in all groups
 
 // NamedSegments is how many failing segments an error names, newest first. Some clients cut a long error.
 const NamedSegments = 3
@@ -24,64 +29,76 @@ const NamedSegments = 3
 func messagePrefix(check *checks.Check) string  { return "rowcall check " + check.ID + " failed: " }
 func segmentsPrefix(check *checks.Check) string { return "rowcall check " + check.ID + " segments: " }
 
-// segmentText names a failing segment: by its first day, or for an hour in UTC, which no change of clocks repeats.
-func (j judge) segmentText(segment, records d.Expr) d.Expr {
-	start := d.DateText.Of(segment)
+func countPrefix(check *checks.Check) string { return "rowcall check " + check.ID + " rows: " }
+
+// startText names a segment: by its first day, or for an hour in UTC, which no change of clocks repeats.
+func (j judge) startText(segment d.Expr) d.Expr {
 	if j.Interval == calendar.Hourly {
-		start = concat(d.InstantText.Of(segment), d.Text(" UTC"))
+		return concat(d.InstantText.Of(segment), d.Text(" UTC"))
 	}
-	side, bounds := d.Text(string(rules.Oversized)), j.Range()
-	if bounds.Max == nil {
-		side = d.Text(string(rules.Short))
-	} else if bounds.Max = nil; bounds.Min != nil {
-		side = d.IfElse(j.outside(segment, records, bounds), d.Text(string(rules.Short)), side)
-	}
-	return concat(start, d.Text(" has "), d.IntegerText.Of(records), d.Text(" ("), side, d.Text(")"))
+	return d.DateText.Of(segment)
 }
 
-// segmentList is the aggregate that joins the texts in the first places. It is never NULL, which would raise no error.
-func segmentList(place, text d.Expr) (list d.Expr) {
-	for n := 1; n <= NamedSegments; n++ {
-		nth := d.Max.Of(d.If(d.Equal.Of(place, d.Int(n)), text))
-		if n > 1 {
-			nth = concat(d.Text(", "), nth)
-		}
-		list = concat(list, d.Coalesce.Of(nth, d.Text("")))
-	}
-	return list
+func segmentText(start, figures, side d.Expr) d.Expr {
+	return concat(start, d.Text(" has "), figures, d.Text(" ("), side, d.Text(")"))
 }
 
 // segmentsLine is empty if no segment fails.
 func (j judge) segmentsLine(failing, judged, list d.Expr) d.Expr {
-	more := concat(d.Text(", and "), d.IntegerText.Of(d.Subtract.Of(failing, d.Int(NamedSegments))), d.Text(" more"))
 	return d.IfElse(d.Greater.Of(failing, d.Int(0)), concat(
 		d.Text(segmentsPrefix(j.check)), d.IntegerText.Of(failing), d.Text(" of "), d.IntegerText.Of(judged), d.Text(" fail: "), list,
-		d.IfElse(d.Greater.Of(failing, d.Int(NamedSegments)), more, d.Text("")), d.Text("\n")), d.Text(""))
+		andMore(", and ", failing, NamedSegments), d.Text("\n")), d.Text(""))
 }
 
-// Read returns the failure that a hook's error tells of a check, if any. It lacks the Day.
+// countLine tells the rows of all groups, which the message does not.
+func (j judge) countLine(rows d.Expr) d.Expr {
+	return concat(d.Text(countPrefix(j.check)), d.IntegerText.Of(rows), d.Text(" in all groups\n"))
+}
+
+// Read returns the failure that a hook's error tells of a check, if any. It lacks the Day. It has no groups, and no
+// group's segments: a label may stand for several groups, or for one that only a load which was rolled back had.
 func Read(check *checks.Check, errorText string) (finding rules.Finding, failed bool) {
 	message, failed := lineAfter(messagePrefix(check), errorText)
 	if !failed {
 		return finding, false
+	} else if tooMany := measure.TooManyGroups(check.GroupBy); strings.HasPrefix(message, tooMany) {
+		return rules.Finding{Status: checks.Error, Message: tooMany}, true
 	}
 	// A condition and a filter end the message. They may have several lines, which may have been indented.
-	if before, _, ok := strings.Cut(message, " [condition:"); ok && check.Condition != "" {
-		message = before + " [condition: " + check.Condition + "]" + check.Suffix()
-	} else if before, _, ok := strings.Cut(message, " [filter:"); ok && check.Filter != "" {
-		message = before + check.Suffix()
+	ending := check.Suffix()
+	if check.Condition != "" {
+		ending = " [condition: " + check.Condition + "]" + ending
+	}
+	if first, _, isLong := strings.Cut(ending, "\n"); isLong {
+		message = strings.TrimSuffix(message, strings.TrimRightFunc(first, unicode.IsSpace)) + ending
 	}
 	finding = rules.Finding{Status: checks.Fail, Message: message}
-	var count int64
-	if rest, ok := strings.CutPrefix(message, "Table '"+check.Table.Key+"' has "); ok {
-		if _, err := fmt.Sscanf(rest, "%d", &count); err == nil {
-			finding.Count = &count
-		}
+	if match := ownCount.FindStringSubmatch(strings.TrimPrefix(message, "Table '"+check.Table.Key+"'")); match != nil && check.Lookback == 0 {
+		finding.Count = rounded(match[1])
+	} else if line, ok := lineAfter(countPrefix(check), errorText); ok && strings.HasSuffix(line, " in all groups") {
+		finding.Count = rounded(strings.Fields(line)[0])
 	}
 	if line, ok := lineAfter(segmentsPrefix(check), errorText); ok {
-		finding.Distribution, finding.Allowed = readSegments(check, line), rules.RangeOf(check.Range())
+		if finding.Distribution = readSegments(check, line); check.Other == nil {
+			finding.Allowed = rules.RangeOf(check.Range())
+		}
 	}
 	return finding, true
+}
+
+var ownCount = regexp.MustCompile(`^ has (?:a sum of '.*?' of )?(-?[\d.]+)[ ,]`)
+
+// rounded returns nil for what is no number.
+func rounded(number string) *int64 {
+	exact, isNumber := new(big.Rat).SetString(number)
+	if !isNumber {
+		return nil
+	}
+	count, err := strconv.ParseInt(exact.FloatString(0), 10, 64)
+	if err != nil {
+		return nil
+	}
+	return &count
 }
 
 // lineAfter finds a prefix only at the start of a line, since other errors may quote the hook's SQL.
@@ -94,7 +111,7 @@ func lineAfter(prefix, text string) (string, bool) {
 	return "", false
 }
 
-var namedSegment = regexp.MustCompile(` (\d{4}-\d\d-\d\d)( \S+ UTC)? has (-?\d+) \((short|oversized)\)`)
+var namedSegment = regexp.MustCompile(` (\d{4}-\d\d-\d\d)( \S+ UTC)? has (-?[\d.]+)(?: against (-?[\d.]+))? \((short|oversized)\)`)
 
 // readSegments returns the segments that a line names in full, or nil if it was cut before the first.
 func readSegments(check *checks.Check, line string) *rules.Distribution {
@@ -107,8 +124,14 @@ func readSegments(check *checks.Check, line string) *rules.Distribution {
 			at, err = time.Parse(time.DateTime+" UTC", match[1]+match[2])
 			at = calendar.HourStart(at, zone)
 		}
-		if count, countErr := strconv.ParseInt(match[3], 10, 64); err == nil && countErr == nil {
-			segment := check.Case(checks.Moment{}).Segment(at, count, rules.Side(match[4]))
+		if count := rounded(match[3]); err == nil && count != nil {
+			segment := check.Case(checks.Moment{}).Segment(at, *count, rules.Side(match[5]))
+			if other, err := strconv.ParseFloat(match[4], 64); err == nil {
+				segment.Baseline = &other
+			}
+			if check.Sum != "" {
+				segment.Sum, segment.OtherSum = rules.Number(match[3]), rules.Number(match[4])
+			}
 			found.Segments = append([]rules.Segment{segment}, found.Segments...)
 			found.Judged = calendar.Span{From: at, To: at} // It vouches for no other segment.
 		}

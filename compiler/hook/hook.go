@@ -23,6 +23,9 @@ var verdicts = map[*rules.Rule]func(judge) verdict{
 	rules.WeekdayMedian:        judge.median,
 	rules.Freshness:            judge.freshness,
 	rules.Share:                judge.share,
+	rules.Nulls:                judge.nulls,
+	rules.Duplicates:           judge.duplicates,
+	rules.Reconcile:            judge.reconcile,
 }
 
 // Hook is one statement that succeeds on good data, and on bad data raises an error with the message that a run
@@ -55,7 +58,7 @@ func (h Hook) Script() (script string) {
 	return script
 }
 
-func omissionReason(check *checks.Check, needs rules.Needs) string {
+func omissionReason(check *checks.Check, needs rules.Needs, probes []*compiler.Probe) string {
 	switch {
 	case check.Paused() != "":
 		return "track_volume is false"
@@ -65,10 +68,14 @@ func omissionReason(check *checks.Check, needs rules.Needs) string {
 		return "it needs stored history: use rowcall run"
 	case check.Bounds == rules.Inferred:
 		return "its bounds are inferred from history: use rowcall run"
-	case verdicts[check.Rule] == nil || check.GroupBy != nil:
+	case verdicts[check.Rule] == nil:
 		return "its rule has no hook: use rowcall run"
 	case needs.Queries[0].Measure == measure.Modified:
 		return "SQL cannot see when a file was modified: use rowcall run"
+	case check.Other != nil && check.Other.Source != check.Table.Source:
+		return "one statement cannot read both its table and " + check.Against.Table + ": use rowcall run"
+	case len(probes) < len(needs.Queries):
+		return "the columns of " + check.Against.Table + " are unknown"
 	}
 	return ""
 }
@@ -97,13 +104,14 @@ func Compile(some []*checks.Check, relations compiler.Relations, moment checks.M
 	var judges []*judge
 	for _, check := range some {
 		j := &judge{Case: check.Case(moment), check: check, w: w, clock: host.Clock, at: at, loaded: at}
-		if reason := omissionReason(check, j.Needs()); reason != "" {
+		j.probes = slices.DeleteFunc(slices.Clone(probes), func(p *compiler.Probe) bool { return p.By != check })
+		if reason := omissionReason(check, j.Needs(), j.probes); reason != "" {
 			hook.Omitted = append(hook.Omitted, Omission{check, reason})
 			probes = slices.DeleteFunc(probes, func(p *compiler.Probe) bool { return p.By == check })
 			continue
 		}
 		j.loaded = d.Shifted(at, j.Loaded.Sub(j.At))
-		j.probes = slices.DeleteFunc(slices.Clone(probes), func(p *compiler.Probe) bool { return p.By != check })
+		w.Reading(j.probes[len(j.probes)-1].Relation)
 		judges, hook.Covered = append(judges, j), append(hook.Covered, check)
 	}
 	if judges != nil {
@@ -119,21 +127,12 @@ func Compile(some []*checks.Check, relations compiler.Relations, moment checks.M
 
 // statement has the scans of a run, and then for each check a few steps that end in its verdict.
 func statement(w *layout.Writer, judges []*judge, probes []*compiler.Probe, host Host) string {
-	groups := compiler.Share(slices.DeleteFunc(slices.Clone(probes), func(p *compiler.Probe) bool { return p.Grain == "" }))
-	if w.Dialect.RepeatsSteps { // Sharing would only make each check read the widest range.
-		groups = nil
-		for _, j := range judges {
-			if j.probes[0].Grain != "" {
-				groups = append(groups, j.probes)
-			}
-		}
-	}
-	for _, group := range groups {
+	for _, group := range scans(w, judges) {
 		scan(w, group, slices.DeleteFunc(slices.Clone(judges), func(j *judge) bool { return !slices.Contains(group, j.probes[0]) }))
 	}
 	var messages d.Expr
 	for _, j := range judges {
-		found := j.expiring(verdicts[j.Rule](*j))
+		found := j.expiring(j.verdict())
 		if host.IsOn != nil {
 			found.failed = d.All(host.IsOn(j.check), found.failed)
 		}
@@ -154,6 +153,37 @@ func statement(w *layout.Writer, judges []*judge, probes []*compiler.Probe, host
 	return sql
 }
 
+// sharedColumns is how many columns a check may measure and still share a scan. Engines limit a step's columns.
+const sharedColumns = 100
+
+// scans groups the probes that want periods of the hook's own table.
+func scans(w *layout.Writer, judges []*judge) [][]*compiler.Probe {
+	var shared, byGroup []*compiler.Probe
+	var alone [][]*compiler.Probe
+	isRanged := !slices.ContainsFunc(judges, func(j *judge) bool { return j.probes[0].Grain != "" && !j.probes[0].IsRanged() })
+	for _, j := range judges {
+		switch own := slices.DeleteFunc(slices.Clone(j.probes), func(p *compiler.Probe) bool { return p.IsOfOther }); {
+		case own[0].Grain == "" || own[0].Measure == measure.Duplicates:
+		case w.Dialect.RepeatsSteps || len(own[0].Of) > sharedColumns: // There, sharing would only make each check read the widest range.
+			alone = append(alone, own)
+		case !isRanged && own[0].IsRanged() && own[0].Keys != nil: // Its groups would split all of the past.
+			byGroup = append(byGroup, own...)
+		default:
+			shared = append(shared, own...)
+		}
+	}
+	return slices.Concat(compiler.Share(shared), compiler.Share(byGroup), alone)
+}
+
+// rowsSince keeps the rows from some hours before an instant, or a little earlier.
+func rowsSince(field compiler.TimeField, at d.Expr, hours int) d.Expr {
+	oldest := d.AddTime.Of(at, d.Int(-hours), d.Word("hour"))
+	if hours > 48 {
+		oldest = d.AddTime.Of(at, d.Int(-(hours+23)/24), d.Word("day"))
+	}
+	return field.Compare(d.GreaterOrEqual, oldest)
+}
+
 // scan counts a group's rows from a little before the earliest time that any of its judges can need.
 func scan(w *layout.Writer, group []*compiler.Probe, judges []*judge) {
 	var (
@@ -163,7 +193,7 @@ func scan(w *layout.Writer, group []*compiler.Probe, judges []*judge) {
 	at := judges[0].at
 	for _, j := range judges {
 		back := j.hoursBack()
-		if hours = max(hours, back); j.Rule.About != rules.Segments || j.Lookback == 0 {
+		if hours = max(hours, back); j.Rule != rules.TimeDistributionSize || j.Lookback == 0 {
 			continue
 		}
 		if j.Interval == calendar.Hourly {
@@ -174,12 +204,8 @@ func scan(w *layout.Writer, group []*compiler.Probe, judges []*judge) {
 	}
 	c.FirstDay, c.FirstHour = d.AddDays.Of(judges[0].localDate(at), d.Int(-c.Days)), d.AddTime.Of(d.BinInstant.Of(at, d.Int(1)), d.Int(-c.Hours), d.Word("hour"))
 	var inRange d.Expr
-	if field := group[0].Time; !slices.ContainsFunc(group, func(p *compiler.Probe) bool { return !p.IsRanged() }) {
-		oldest := d.AddTime.Of(at, d.Int(-hours), d.Word("hour"))
-		if hours > 48 {
-			oldest = d.AddTime.Of(at, d.Int(-(hours+23)/24), d.Word("day"))
-		}
-		inRange = field.Compare(d.GreaterOrEqual, oldest)
+	if !slices.ContainsFunc(group, func(p *compiler.Probe) bool { return !p.IsRanged() }) {
+		inRange = rowsSince(group[0].Time, at, hours)
 	}
 	s := compiler.NewScan(w, group)
 	s.Span = calendar.Span{}

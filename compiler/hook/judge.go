@@ -24,13 +24,16 @@ type judge struct {
 
 	periods compiler.Periods // if its probes want segments
 	index   int              // of its first probe in the periods
+
+	keys []layout.Column // if it judges each group
 }
 
-// verdict says when a check fails and with what message, from the one row of some steps.
+// verdict says when a check fails and with what message, from the one row of some steps, or from each group's.
 type verdict struct {
 	from         []string
 	failed, text d.Expr
 	more         d.Expr // lines that follow the message, if any
+	ofGroup
 }
 
 // or adds another way to fail.
@@ -47,6 +50,11 @@ func (j judge) step(name string, query sq.Sqlizer) string {
 
 func (j judge) localDate(instant d.Expr) d.Expr { return d.LocalDate.Of(instant, d.Zone(j.Zone)) }
 
+// hasRows is the condition that a period has rows which the check's filter keeps.
+func (j judge) hasRows() d.Expr {
+	return d.All(d.IsNotNull.Of(j.periods.Values[j.index]), j.periods.HasRows[j.index])
+}
+
 var hoursInLongest = map[calendar.Interval]int{
 	calendar.Hourly: 1, calendar.Daily: 24, calendar.Weekly: 7 * 24, calendar.Monthly: 31 * 24, calendar.Yearly: 366 * 24,
 }
@@ -55,6 +63,9 @@ var hoursInLongest = map[calendar.Interval]int{
 func (j judge) hoursBack() int {
 	slack := 4 + int(j.Wait()/time.Hour)
 	if j.Rule.About == rules.Segments {
+		if j.leadsIn() {
+			slack += 24*(j.Exclude.Reach(1)+1) + hoursInLongest[j.Interval]
+		}
 		return slack + (j.Lookback+1)*hoursInLongest[j.Interval]
 	}
 	return slack + 24*(j.tabulate(firstDayRead).furthest()+1)

@@ -1,7 +1,11 @@
 package hook
 
 import (
+	"math/big"
+	"strconv"
+
 	"github.com/rowcall/rowcall/checks/rules"
+	"github.com/rowcall/rowcall/compiler"
 	d "github.com/rowcall/rowcall/dialects"
 )
 
@@ -40,6 +44,47 @@ func concat(texts ...d.Expr) d.Expr {
 		}
 	}
 	return d.Join.Of(parts...)
+}
+
+// listOf is the aggregate that joins the texts in some places. It is never NULL, which would raise no error.
+func listOf(place, text d.Expr, first, last int) (list d.Expr) {
+	for n := first; n <= last; n++ {
+		one := d.Max.Of(d.If(d.Equal.Of(place, d.Int(n)), text))
+		if n > first {
+			one = concat(d.Text(", "), one)
+		}
+		list = concat(list, d.Coalesce.Of(one, d.Text("")))
+	}
+	return list
+}
+
+// andMore ends a list that names only some of all.
+func andMore(and string, all d.Expr, named int) d.Expr {
+	more := concat(d.Text(and), d.IntegerText.Of(d.Subtract.Of(all, d.Int(named))), d.Text(" more"))
+	return d.IfElse(d.Greater.Of(all, d.Int(named)), more, d.Text(""))
+}
+
+// keyTexts prints the values of some keys as a run reads them. NULL stays NULL.
+func keyTexts(keys []compiler.Key, values []d.Expr) (texts []d.Expr) {
+	for i, value := range values {
+		switch keys[i].Type {
+		case d.Bool:
+			value = d.Case.Of(d.When.Of(value, d.Text("true")), d.When.Of(d.Not.Of(value), d.Text("false")))
+		case d.Integer, d.Decimal:
+			value = d.NumberText.Of(value)
+		case d.Date:
+			value = d.DateText.Of(value)
+		default:
+		}
+		texts = append(texts, value)
+	}
+	return texts
+}
+
+// double is the nearest float.
+func double(exact *big.Rat) d.Expr {
+	near, _ := exact.Float64()
+	return d.ToDouble.Of(d.Word(strconv.FormatFloat(near, 'g', -1, 64)))
 }
 
 // percentText prints |part / whole| x 100 to three decimals, rounding half up in whole-number arithmetic.

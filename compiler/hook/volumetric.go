@@ -20,7 +20,7 @@ func (j judge) windows() verdict {
 	)
 	window := func(name string, pick func(rules.Case) calendar.Day) d.Expr {
 		end := j.daysBack(name+"_end", pick)
-		sum := layout.As(j.rowsWithin(0, j.periodsBefore(today), end.Ref(), d.Add.Of(end.Ref(), d.Int(j.Window-1))), name+"_rows")
+		sum := layout.As(total(within(j.periodsBefore(today), end.Ref(), d.Add.Of(end.Ref(), d.Int(j.Window-1))), j.periods.Values[j.index]), name+"_rows")
 		ends, sums = append(ends, end), append(sums, sum)
 		return sum.Ref()
 	}
@@ -29,9 +29,15 @@ func (j judge) windows() verdict {
 			window(fmt.Sprint("current_", k), func(c rules.Case) calendar.Day { return c.Windows()[k].Current }),
 			window(fmt.Sprint("previous_", k), func(c rules.Case) calendar.Day { return c.Windows()[k].Previous })))
 	}
+	current, previous := sums[0].Ref(), sums[1].Ref()
+	each := ofGroup{count: current, distance: beyond(current, j.Range(), j.countAt(previous))}
+	if j.keys != nil {
+		first := j.daysBack("first_compared", firstDayCompared)
+		earlier := layout.As(d.CountWhere.Of(d.All(j.isRead(), d.Greater.Of(j.periodsBefore(today), first.Ref()))), "earlier_periods")
+		ends, sums, each.isJudged = append(ends, first), append(sums, earlier), isNotNew(earlier.Ref())
+	}
 	days := j.daysStep(ends...)
 
-	current, previous := sums[0].Ref(), sums[1].Ref()
 	change := d.Subtract.Of(current, previous)
 	values := slots{
 		rules.Day: d.DateText.Of(daysBefore(today, ends[0].Ref())), rules.Count: d.IntegerText.Of(current),
@@ -44,7 +50,21 @@ func (j judge) windows() verdict {
 	if j.Comparison == rules.PercentageChange && j.Min != "" {
 		text = d.IfElse(bothZero(current, previous), values.fill(j.StillNoneWording(j.WindowOpening(), true)), text)
 	}
-	return verdict{from: []string{j.step("windows", layout.Select(sums, j.periods.Step, days)), days}, failed: failed, text: text}
+	step := j.step("windows", j.perGroup(sums, j.periods.Step, days).Having(j.onlyGroupsWith(j.isRead())))
+	return verdict{from: []string{step, days}, failed: failed, text: text, ofGroup: each}
+}
+
+// countAt returns the count that a bound stands for, after a window with some rows.
+func (j judge) countAt(previous d.Expr) func(bound d.Expr) d.Expr {
+	return func(bound d.Expr) d.Expr {
+		switch j.Comparison {
+		case rules.AbsoluteValue:
+			return bound
+		case rules.PercentageChange:
+			bound = percentOf(d.Absolute.Of(previous))(bound)
+		}
+		return d.Add.Of(d.ToDouble.Of(previous), bound)
+	}
 }
 
 func bothZero(a, b d.Expr) d.Expr { return d.All(d.Equal.Of(a, d.Int(0)), d.Equal.Of(b, d.Int(0))) }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/rowcall/rowcall/checks/rules"
 	"github.com/rowcall/rowcall/compiler"
@@ -16,14 +17,18 @@ func (j judge) median() verdict {
 	p, reach := j.periods, j.hoursBack()/24
 	age, size := layout.As(j.periodsBefore(day.Value), "days_before"), layout.As(p.Values[j.index], "period_rows")
 	isAlike := layout.As(d.IfElse(d.All(d.Equal.Of(d.Weekday.Of(p.Day), d.Weekday.Of(day.Value)), j.notExcluded(p.Day, reach)), d.Int(1), d.Int(0)), "is_alike")
-	aged, before, rows := j.step("aged", layout.Select(columns(age, size, isAlike), p.Step, days)), age.Ref(), size.Ref()
+	ages, isRead := j.withKeys(age, size, isAlike), layout.As(d.IfElse(j.isRead(), d.Int(1), d.Int(0)), "is_read")
+	if j.keys != nil {
+		ages = append(ages, isRead)
+	}
+	aged, before, rows := j.step("aged", layout.Select(ages, p.Step, days)), age.Ref(), size.Ref()
 	count := layout.As(total(d.Equal.Of(before, d.Int(0)), rows), "day_rows")
-	recent := layout.As(totalWithin(rows, before, d.Int(0), d.Subtract.Of(weekStart.Ref(), judged.Ref())), "recent_rows")
-	earlier := layout.As(totalWithin(rows, before, d.Int(rules.BurstDays+1), d.Int(7*j.Weeks)), "earlier_rows")
+	recent := layout.As(total(within(before, d.Int(0), d.Subtract.Of(weekStart.Ref(), judged.Ref())), rows), "recent_rows")
+	earlier := layout.As(total(within(before, d.Int(rules.BurstDays+1), d.Int(7*j.Weeks)), rows), "earlier_rows")
 	isBaseline := d.All(d.LessOrEqual.Of(before, d.Int(7*j.Weeks)), d.Equal.Of(isAlike.Ref(), d.Int(1)))
 	first := layout.As(d.Max.Of(d.If(d.All(isBaseline, d.NotEqual.Of(rows, d.Int(0))), before)), "first_with_rows")
 
-	kept := columns(count.Carried(), recent.Carried(), earlier.Carried())
+	kept := slices.Clip(j.withKeys(count.Carried(), recent.Carried(), earlier.Carried()))
 	sums, baseline := columns(count, recent, earlier, first), append(kept, day)
 	var values, known []d.Expr
 	for week := 1; week <= j.Weeks; week++ {
@@ -39,7 +44,7 @@ func (j judge) median() verdict {
 		return d.NthSmallest.Of(append([]d.Expr{nth}, values...)...)
 	}
 	twice := layout.As(d.Add.Of(middle(1), middle(2)), "twice_median") // a whole number
-	from := j.step("weekdays", layout.Select(sums, aged, days))
+	from := j.step("weekdays", j.perGroup(sums, aged, days).Having(j.onlyGroupsWith(d.Equal.Of(isRead.Ref(), d.Int(1)))))
 	from = j.step("baseline", layout.Select(append(baseline, weeks), from, days))
 	from = j.step("median", layout.Select(append(kept, day.Carried(), weeks.Carried(), twice), from))
 
@@ -52,6 +57,13 @@ func (j judge) median() verdict {
 	hasMedian := d.GreaterOrEqual.Of(weeks.Ref(), d.Int(rules.MinBaselineDays))
 	isOutside := compiler.Outside(d.Multiply.Of(d.Subtract.Of(twiceCount, twice.Ref()), d.Int(100)), d.Absolute.Of(twice.Ref()), j.LimitRange())
 	found := verdict{from: []string{from}, failed: d.All(hasMedian, isOutside), text: text.fill(j.MedianWording(true))}
+	if j.keys != nil { // A group may be too rare to have a median, and is then not silent either.
+		distance := beyond(count.Ref(), j.LimitRange(), func(percent d.Expr) d.Expr {
+			return d.Greatest.Of(percentOf(twice.Ref())(d.Divide.Of(d.Add.Of(percent, d.Int(100)), d.Int(2))), d.Int(0))
+		})
+		found.ofGroup = ofGroup{isJudged: d.All(hasMedian, d.NotEqual.Of(twice.Ref(), d.Int(0))), count: count.Ref(), distance: distance}
+		return found
+	}
 	isSilent, silence := d.Equal.Of(recent.Ref(), d.Int(0)), text.fill(rules.SilenceWording(j.DayOpening(), 6))
 	if j.Filter == "" {
 		return found.or(isSilent, silence)

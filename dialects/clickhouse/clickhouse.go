@@ -78,15 +78,19 @@ func unwrap(native string) string {
 }
 
 var hooks = d.Spellings{
-	d.Now:         d.Call("now64(6, 'UTC')"),
-	d.ToInteger:   d.Call("accurateCast({0}, 'Nullable(Int64)')"),
-	d.RaiseIf:     d.Call("throwIf({0}, {1})"),
-	d.IntegerText: d.Call("toString({0})"),
-	d.Thousandths: d.Call("toDecimalString(toDecimal128({0}, 3) / 1000, 3)"),
-	d.DateText:    d.Call("toString({0})"),
-	d.InstantText: d.Call("formatDateTime({0}, '%F %T', 'UTC')"),
-	d.NthSmallest: d.Call("arrayElement(arraySort(array({+, })), toInt32({0}))"),
-	d.Numbers:     d.Call("SELECT toInt64(number) AS n FROM numbers({0})"),
+	d.Now:             d.Call("now64(6, 'UTC')"),
+	d.ToInteger:       d.Call("accurateCast({0}, 'Nullable(Int64)')"),
+	d.RaiseIf:         d.Call("throwIf({0}, {1})"),
+	d.IntegerText:     d.Call("toString({0})"),
+	d.Thousandths:     d.Call("toDecimalString(toDecimal128({0}, 3) / 1000, 3)"),
+	d.NumberText:      d.Call("toString({0})"),
+	d.DecimalOfDouble: d.Call("toDecimal256(toDecimalString({0}, 6), 6)"), // A cast would cut, and not round.
+	d.Left:            d.Call("substringUTF8({0}, 1, {1})"),
+	d.OneLine:         d.Call(`replaceRegexpAll({0}, '\n|\r', ' ')`),
+	d.DateText:        d.Call("toString({0})"),
+	d.InstantText:     d.Call("formatDateTime({0}, '%F %T', 'UTC')"),
+	d.NthSmallest:     d.Call("arrayElement(arraySort(array({+, })), toInt32({0}))"),
+	d.Numbers:         d.Call("SELECT toInt64(number) AS n FROM numbers({0})"),
 	// The message must be a constant, which a scalar subquery is.
 	d.Raise: d.Call("throwIf(assumeNotNull({0}) != '', assumeNotNull({0}))"),
 }

@@ -33,8 +33,8 @@ func (e engine) assertHookAgrees(t *testing.T, r *runner.Runner, moment checks.M
 			continue
 		}
 		_, raised := e.send(t, script)
-		messages, failures := fmt.Sprint(raised), 0
-		if testenv.IsEmulator(e.url) { // It keeps only an error's first line.
+		messages, failures := strings.Replace(fmt.Sprint(raised), "message: ", "\n", 1), 0 // ClickHouse's Go driver trims the error's start.
+		if testenv.IsEmulator(e.url) {                                                     // It keeps only an error's first line.
 			var err error
 			messages, err = e.send(t, withoutRaising(script))
 			require.NoError(t, err)
@@ -43,23 +43,27 @@ func (e engine) assertHookAgrees(t *testing.T, r *runner.Runner, moment checks.M
 			prefix := "rowcall check " + result.Check + " failed: "
 			if result.Table == table.Key && result.Status == checks.Fail && !slices.Contains(leftOut, result.Check) {
 				failures++
-				assert.Contains(t, messages, prefix+result.Message+"\n")
+				result.Message = groupNotes.ReplaceAllString(result.Message, "$1")
+				require.Contains(t, messages, "\n"+prefix+result.Message+"\n")
 				assertReadsBack(t, r.Config.Check(result.Check), messages, result)
 			} else {
-				assert.NotContains(t, messages, prefix, result.Message)
+				assert.NotContains(t, messages, "\n"+prefix, result.Message)
 			}
 		}
 		assert.Equal(t, failures > 0, raised != nil, "%.1000s", messages)
 	}
 }
 
+// groupNotes matches what only a run says of groups that it did not judge.
+var groupNotes = regexp.MustCompile(` \((?:new: |too small or too young to judge: ).*?\)(\. | \[filter: |$)`)
+
 // assertReadsBack requires a hook's error to give the count of a run's result, or its newest failing segments.
 func assertReadsBack(t *testing.T, check *checks.Check, messages string, result checks.Result) {
 	t.Helper()
-	read, _ := hook.Read(check, strings.Replace(messages, "message: ", "\n", 1)) // ClickHouse's Go driver trims the error's start.
+	read, _ := hook.Read(check, messages)
 	assert.Equal(t, result.Message, read.Message)
 	assert.Equal(t, result.Count, read.Count, result.Message)
-	if result.Distribution == nil || result.SegmentsFailed == 0 {
+	if result.Distribution == nil || result.SegmentsFailed == 0 || result.Segments[0].Group != "" {
 		assert.Nil(t, read.Distribution, result.Message)
 		return
 	}

@@ -49,7 +49,7 @@ func (l *Ledger) repeated(known []*Tracked, r *checks.Result) *Tracked {
 		}
 	}
 	a := l.raise(r)
-	a.IsUndated = l.isHook() && about(r.Rule) == rules.Segments
+	a.IsUndated = l.isHook() && about(r.Rule) == rules.Segments && r.Count == nil // With a count, it judged the whole table.
 	return a
 }
 

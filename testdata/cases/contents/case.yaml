@@ -1,7 +1,7 @@
 # NULLs, duplicates and the columns themselves.
 now: 2026-04-01T06:00:00Z
 statements: 8
-not_in_hook: [named, at-the-bound, every-column, undated, by-line, no-rows, too-young, day-keys, both-keys, two-days, emails, line-keys, no-keys, columns]
+not_in_hook: [too-young, columns]
 results:
   named:
     is: fail count=3 value=30

@@ -1,6 +1,6 @@
 # Each rule for each group, and a check of all rows, in one scan.
 now: 2026-04-01T06:00:00Z
-not_in_hook: [each-day, filled-days, all-months, at-least, change, median, fresh, real, none-kept, calm]
+beyond_emulator: {hook: "it has no ARRAY_SORT, which a hook's median needs"}
 results:
   each-day:
     is: fail 2/8 2026-03-31=0 2026-03-31=2

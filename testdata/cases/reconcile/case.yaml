@@ -2,7 +2,6 @@
 now: 2026-04-01T06:00:00Z
 statements: 10
 follow_ups: 7
-not_in_hook: [rows, near, kinds, totals, itself, both-empty]
 results:
   rows:
     is: fail 2/3 2026-03-30=0 2026-03-31=3

@@ -2,7 +2,6 @@
 now: 2026-04-01T06:00:00Z
 statements: 4
 beyond_emulator: {case: it adds decimals up as floats}
-not_in_hook: [sums, total-sums]
 results:
   sums:
     is: fail 2/3 2026-03-30=0 2026-03-31=26

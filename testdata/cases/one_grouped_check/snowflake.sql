@@ -1,0 +1,62 @@
+-- orders
+--   emails (share): Share of rows by ts over 1 day that meet a condition, at least 50%, for each country
+WITH bins AS (
+  SELECT
+    CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, "TS")
+    - MOD(DATE_PART(EPOCH_MICROSECOND, "TS") + 864000000000000000, 86400000000), 6) AS TIMESTAMP_TZ) AS bin,
+    COLLATE("COUNTRY", '') AS by_country,
+    count(*) AS emails_in_bin,
+    count(CASE WHEN "EMAIL" IS NOT NULL THEN 1 END) AS emails_in_bin_2
+  FROM "ORDERS"
+  WHERE "TS" >= CAST('2026-03-31 00:00:00+00:00' AS TIMESTAMP_TZ)
+    AND "TS" < CAST('2026-04-01 00:00:00+00:00' AS TIMESTAMP_TZ)
+  GROUP BY bin, by_country
+), days AS (
+  SELECT
+    CAST(CONVERT_TIMEZONE('UTC', bin) AS DATE) AS local_day,
+    by_country,
+    sum(emails_in_bin) AS emails_in_day,
+    sum(emails_in_bin_2) AS emails_in_day_2
+  FROM bins
+  GROUP BY local_day, by_country
+), segments AS (
+  SELECT
+    CASE WHEN GROUPING(local_day, by_country) = 3 THEN 1 ELSE 0 END AS is_total,
+    CASE WHEN GROUPING(local_day) = 0 THEN local_day END AS segment_day,
+    by_country,
+    CASE WHEN GROUPING(local_day, by_country) = 0 THEN sum(emails_in_day) END AS emails_in_segment,
+    CASE WHEN GROUPING(local_day, by_country) = 2 AND sum(emails_in_day) IS NOT NULL THEN 1 END AS emails_group,
+    CASE
+      WHEN GROUPING(local_day, by_country) = 0 THEN
+        sum(CASE WHEN emails_in_day_2 > 0 THEN emails_in_day_2 END)
+    END AS emails_in_segment_2,
+    CASE
+      WHEN
+        GROUPING(local_day, by_country) = 2
+        AND sum(CASE WHEN emails_in_day_2 > 0 THEN emails_in_day_2 END) IS NOT NULL
+      THEN 1
+    END AS emails_group_2
+  FROM days
+  GROUP BY GROUPING SETS ((), (local_day, by_country), (by_country))
+), marked AS (
+  SELECT
+    *,
+    count(emails_group) OVER () AS emails_all_groups,
+    count(emails_group_2) OVER () AS emails_all_groups_2
+  FROM segments
+)
+SELECT
+  is_total,
+  segment_day,
+  by_country,
+  CASE WHEN is_total = 1 THEN emails_all_groups END AS emails_groups,
+  CASE WHEN emails_in_segment IS NOT NULL AND emails_all_groups <= 10000 THEN emails_in_segment END AS emails_rows,
+  CASE WHEN is_total = 1 THEN emails_all_groups_2 END AS emails_groups_2,
+  CASE
+    WHEN emails_in_segment_2 IS NOT NULL AND emails_all_groups_2 <= 10000 THEN emails_in_segment_2
+  END AS emails_rows_2
+FROM marked
+WHERE is_total = 1
+  OR (emails_in_segment IS NOT NULL AND emails_all_groups <= 10000)
+  OR (emails_in_segment_2 IS NOT NULL AND emails_all_groups_2 <= 10000)
+LIMIT 2000001;
