@@ -154,6 +154,8 @@ func (e engine) literal(kind d.Type, value string) string {
 	switch {
 	case value == null:
 		return "NULL"
+	case value == emptyText:
+		return "''"
 	case kind == d.Integer || kind == d.Bool:
 		return value
 	case kind == d.Instant && e.dialect == clickhouse.Dialect:

@@ -50,6 +50,9 @@ type column struct {
 // null is a NULL among a row's values.
 const null = ""
 
+// emptyText is text of no characters there.
+const emptyText = "\x00"
+
 // forEachCase runs a subtest for each folder.
 func forEachCase(t *testing.T, test func(*testing.T, testCase)) {
 	dirs, err := filepath.Glob("../../testdata/cases/*")

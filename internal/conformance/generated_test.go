@@ -12,6 +12,7 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
+	"github.com/rowcall/rowcall/checks/measure"
 	"github.com/rowcall/rowcall/internal/backtest"
 	"github.com/rowcall/rowcall/internal/testenv"
 	"github.com/rowcall/rowcall/runner"
@@ -37,7 +38,7 @@ func TestGenerated(t *testing.T) {
 				assert.LessOrEqual(t, shared.Queries, 2+followUps, "a shared statement failed, and its checks were tried alone")
 
 				for i, s := range w.specs {
-					want := w.judge(s, w.now, w.events)
+					want := w.judge(s, w.now)
 					if s.rule == "freshness" && want.value == nil && testenv.IsEmulator(e.url) {
 						t.Logf("%s is left out: %s", s.id, nullAs1970)
 						continue
@@ -52,18 +53,53 @@ func TestGenerated(t *testing.T) {
 					assertVerdict(t, want, alone.Results[0], "alone", s)
 					assert.Equal(t, shared.Results[i].Message, alone.Results[0].Message)
 				}
-				w.assertBacktest(t, r, "time_distribution_size", "volumetric", "weekday_median")
+				assert.LessOrEqual(t, w.assertBacktest(t, r, 10, "time_distribution_size", "volumetric", "weekday_median"), 2+followUps)
 				t.Run("freshness backtest", func(t *testing.T) {
 					e.skipOnEmulator(t, nullAs1970)
-					w.assertBacktest(t, r, "weekday_median", "freshness")
+					assert.LessOrEqual(t, w.assertBacktest(t, r, 10, "weekday_median", "freshness"), 2+followUps)
 				})
 				t.Run("hook", func(t *testing.T) {
 					e.skipOnEmulator(t, "it has no ARRAY_SORT, which a hook's median needs")
 					for i, s := range w.specs { // The oracle says what fails, and the run in which words.
-						shared.Results[i].Status = checks.Status(w.judge(s, w.now, w.events).status)
+						shared.Results[i].Status = checks.Status(w.judge(s, w.now).status)
 					}
 					e.assertHookAgrees(t, r, moment, shared.Results)
 				})
+			})
+		}
+	})
+}
+
+var groupSeeds = flag.Int("group-seeds", 6, "how many generated tables with groups each engine gets")
+
+// TestGeneratedGroups does the same for group_by, and for the rules about what is in the rows.
+func TestGeneratedGroups(t *testing.T) {
+	forEachEngine(t, func(t *testing.T, e engine) {
+		for seed := range *groupSeeds {
+			w := generate(t, seed).withContents(e.name != "csv")
+			if !e.holds(w.testCase()) || e.isSlowTwin() && seed >= *groupSeeds/6 {
+				continue
+			}
+			if testenv.IsEmulator(e.url) { // See above.
+				w.specs = slices.DeleteFunc(w.specs, func(s spec) bool { return s.rule == "freshness" || s.rule == "weekday_median" })
+			}
+			t.Run(fmt.Sprintf("seed %d", seed), func(t *testing.T) {
+				r, moment := e.load(t, w.testCase()), checks.Moment{Clock: w.now}
+				shared, err := r.Run(t.Context(), checks.Selector{}, moment)
+				require.NoError(t, err)
+				require.Len(t, shared.Results, len(w.specs))
+				for i, s := range w.specs {
+					want := w.judge(s, w.now)
+					if assertVerdict(t, want, shared.Results[i], "shared", s); (seed+i)%3 > 0 { // The checks take turns.
+						continue
+					}
+					alone, err := r.Run(t.Context(), checks.Selector{Checks: []string{s.id}}, moment)
+					require.NoError(t, err)
+					assertVerdict(t, want, alone.Results[0], "alone", s)
+					assert.Equal(t, shared.Results[i].Message, alone.Results[0].Message)
+				}
+				e.assertHookAgrees(t, r, moment, shared.Results)
+				w.assertBacktest(t, r, 3, "time_distribution_size", "volumetric", "weekday_median", "freshness", "nulls", "share", "duplicates", "reconcile")
 			})
 		}
 	})
@@ -77,36 +113,42 @@ func (e engine) isSlowTwin() bool {
 	return e.name == "csv" || e.name == "clickhouse-http" || e.name == "snowflake"
 }
 
-// assertBacktest replays the last ten days for the checks of some rules. One with no field would need a store.
-func (w world) assertBacktest(t *testing.T, r *runner.Runner, rules ...string) {
+// assertBacktest replays the last days for the checks of some rules, and counts its statements. One with no field would need a store.
+func (w world) assertBacktest(t *testing.T, r *runner.Runner, days int, rules ...string) int {
 	t.Helper()
-	const days = 10
 	specs := slices.DeleteFunc(slices.Clone(w.specs), func(s spec) bool { return s.field == "" || !slices.Contains(rules, s.rule) })
 	var selected []*checks.Check
 	for _, s := range specs {
 		selected = append(selected, r.Config.Check(s.id))
 	}
-	first := w.dayOf(w.now) - days
+	first := w.dayOf(w.now) - day(days)
 	from, err := calendar.ParseDay(first.String())
 	require.NoError(t, err)
-	replayed, err := backtest.Replay(t.Context(), r, selected, backtest.Days{From: from, To: from + days - 1}, checks.Moment{Clock: w.now})
+	replayed, err := backtest.Replay(t.Context(), r, selected, backtest.Days{From: from, To: from + calendar.Day(days) - 1}, checks.Moment{Clock: w.now})
 	require.NoError(t, err)
-	assert.LessOrEqual(t, replayed.Queries, 2+followUps)
 	require.Len(t, replayed.Results, days*len(specs))
 
 	for i, result := range replayed.Results {
 		s, d := specs[i/days], first+day(i%days)
 		want := verdict{status: "skipped"}
 		if end := w.startOf(d + 1); !s.excludes(d) {
-			want = w.judge(s, end.Add(s.delay), w.before(end))
-			if isDated := func(e event) bool { return !e.at.IsZero() }; !slices.ContainsFunc(w.before(end), isDated) &&
-				slices.ContainsFunc(w.before(w.now), isDated) && want.status == "fail" { // The table had not begun.
+			want = w.before(end).judge(s, end.Add(s.delay))
+			if isDated := func(e event) bool { return !e.at.IsZero() }; !slices.ContainsFunc(w.before(end).events, isDated) &&
+				slices.ContainsFunc(w.before(w.now).events, isDated) && want.status == "fail" { // The table had not begun.
 				want = verdict{status: "skipped"}
 			}
 		}
 		assert.Equal(t, d.String(), result.Day.String())
 		assertVerdict(t, want, result, "backtest of "+d.String(), s)
 	}
+	return replayed.Queries
+}
+
+func nameOf(group measure.Group) (name string) {
+	for _, pair := range group.Pairs() {
+		name += groupName(pair.Value)
+	}
+	return name
 }
 
 func assertVerdict(t *testing.T, want verdict, result checks.Result, how string, s spec) {
@@ -124,9 +166,26 @@ func assertVerdict(t *testing.T, want verdict, result checks.Result, how string,
 	if found := result.Distribution; found != nil {
 		got.segments = found.SegmentsTotal
 		for _, segment := range found.Segments {
-			got.failing = append(got.failing, fmt.Sprintf("%s=%d(%s)", segment.Start, segment.Count, segment.Kind))
+			got.failing = append(got.failing, fmt.Sprintf("%s=%d(%s)", segment.Start, segment.Count, segment.Kind)+nameOf(segment.Group))
 		}
 		assert.Len(t, found.Segments, found.SegmentsFailed)
+	}
+	if s.groupBy != nil {
+		got.count, got.baseline, got.value = nil, nil, nil
+		slices.Sort(got.failing)
+	}
+	if result.Grouping != nil {
+		got.groups = result.GroupsTotal
+	}
+	for _, g := range result.FailingGroups() {
+		one := verdict{status: nameOf(g.Group)}
+		if s.interval == "" {
+			one.baseline, one.value = exact(g.Baseline), exact(g.Value)
+		}
+		if s.interval == "" && g.Count != nil {
+			one.count = big.NewRat(*g.Count, 1)
+		}
+		got.failingGroups = append(got.failingGroups, one.String())
 	}
 	if want.mayLackValue && got.value == nil {
 		want.value = nil

@@ -18,6 +18,8 @@ type verdict struct {
 	failing                []string
 	count, baseline, value *big.Rat
 	mayLackValue           bool
+	groups                 int
+	failingGroups          []string
 }
 
 func (v verdict) String() string {
@@ -30,7 +32,10 @@ func (v verdict) String() string {
 			parts = append(parts, []string{"count=", "baseline=", "value="}[i]+number.FloatString(6))
 		}
 	}
-	return strings.Join(append(parts, v.failing...), " ")
+	if v.groups > 0 {
+		parts = append(parts, fmt.Sprintf("%d/%d groups", len(v.failingGroups), v.groups))
+	}
+	return strings.Join(slices.Concat(parts, v.failing, slices.Sorted(slices.Values(v.failingGroups))), " ")
 }
 
 // oracle judges one check at one time.
@@ -40,19 +45,38 @@ type oracle struct {
 	isDate    bool
 	now       time.Time
 	all, kept []event
+	other     []event // of the table that it is held against
+
+	isGroup bool
+	after   time.Time // the first segment of a new group
 }
 
-func (w world) judge(s spec, now time.Time, events []event) verdict {
-	o := oracle{spec: s, wallClock: w.wallClock, isDate: w.isDate(), now: now, all: events}
-	o.kept = slices.DeleteFunc(slices.Clone(events), func(e event) bool { return !s.filter.keeps(e.kind) })
-	if s.rule == "volumetric" && s.field == "" {
-		return o.wholeTable()
+func (w world) judge(s spec, now time.Time) verdict {
+	o := oracle{spec: s, wallClock: w.wallClock, isDate: w.isDate(), now: now, all: w.events}
+	o.kept = keep(w.events, func(e event) bool { return s.filter.keeps(e.kind) && (s.field == "" || !e.at.IsZero()) })
+	o.other = keep(w.other, func(e event) bool { return s.against != "" && (s.field == "" || !e.at.IsZero()) })
+	if s.groupBy != nil {
+		return o.grouped()
 	}
-	o.kept = slices.DeleteFunc(o.kept, func(e event) bool { return e.at.IsZero() })
-	switch s.rule {
+	return o.byRule()
+}
+
+func (o oracle) byRule() verdict {
+	switch o.rule {
+	case "nulls":
+		return o.nulls()
+	case "share":
+		return o.worstShare(func(e event) bool { amount, _ := e.amount.(int); return amount > 5 })
+	case "duplicates":
+		return o.duplicates()
+	case "reconcile":
+		return o.reconcile()
 	case "time_distribution_size":
 		return o.distribution()
 	case "volumetric":
+		if o.field == "" {
+			return o.wholeTable()
+		}
 		return o.volumetric()
 	case "weekday_median":
 		return o.median()
@@ -69,7 +93,7 @@ func (o oracle) distribution() (v verdict) {
 	}
 	starts := slices.SortedFunc(maps.Keys(counts), time.Time.Compare)
 	if o.lookback > 0 {
-		if starts = o.completeSegments(); len(starts) == 0 {
+		if starts = slices.DeleteFunc(o.completeSegments(), func(start time.Time) bool { return !start.After(o.after) }); len(starts) == 0 {
 			return verdict{status: "skipped"}
 		}
 		if o.includeEmpty == "false" {
@@ -80,19 +104,23 @@ func (o oracle) distribution() (v verdict) {
 		return verdict{status: failIf(o.side(whole(0)) == "short")}
 	}
 	for _, start := range starts {
-		name, count := o.dayOf(start).String(), whole(counts[start])
-		if o.interval == "hourly" {
-			name = start.In(o.zone).Format("2006-01-02T15:04:05-07:00")
-			if o.looksLikeNextHour(start.Add(-time.Hour)) {
-				count = big.NewRat(int64(counts[start]), 2)
-			}
+		count := whole(counts[start])
+		if o.interval == "hourly" && o.looksLikeNextHour(start.Add(-time.Hour)) {
+			count = big.NewRat(int64(counts[start]), 2)
 		}
 		if side := o.side(count); side != "" {
-			v.failing = append(v.failing, fmt.Sprintf("%s=%d(%s)", name, counts[start], side))
+			v.failing = append(v.failing, fmt.Sprintf("%s=%d(%s)", o.nameOf(start), counts[start], side))
 		}
 	}
 	v.status, v.segments, v.value = failIf(len(v.failing) > 0), len(starts), percent(whole(len(v.failing)), whole(len(starts)))
 	return v
+}
+
+func (o oracle) nameOf(start time.Time) string {
+	if o.interval == "hourly" {
+		return start.In(o.zone).Format("2006-01-02T15:04:05-07:00")
+	}
+	return o.dayOf(start).String()
 }
 
 // completeSegments returns the starts of the lookback's segments, oldest first. Those that do not exist use it up too.
@@ -173,6 +201,11 @@ func (o oracle) median() verdict {
 			v.status = "fail"
 		}
 	}
+	if o.isGroup && v.value == nil {
+		return verdict{status: "skipped"}
+	} else if o.isGroup {
+		return v
+	}
 
 	isFiltered := o.filter.text != ""
 	neverKept := isFiltered && o.rows(0, judged) == 0 && o.hadRowsBy(judged)
@@ -203,11 +236,11 @@ func (o oracle) hadRowsBy(last day) bool {
 func (o oracle) freshness() verdict {
 	var newest time.Time
 	for _, e := range o.kept {
-		since, isUsable := e.at, !e.at.After(o.now.Add(5*time.Minute))
+		since := e.at
 		if o.isDate {
-			since, isUsable = o.startOf(e.day+1), !e.at.After(o.now)
+			since = o.startOf(e.day + 1)
 		}
-		if isUsable && since.After(newest) {
+		if o.isUsable(e) && since.After(newest) {
 			newest = since
 		}
 	}
@@ -223,6 +256,10 @@ func (o oracle) freshness() verdict {
 		from = to
 	}
 	return verdict{status: failIf(age > o.maxAge), value: whole(int(age.Seconds()))}
+}
+
+func (o oracle) isUsable(e event) bool {
+	return !e.at.After(o.now) || !o.isDate && !e.at.After(o.now.Add(5*time.Minute))
 }
 
 // lastDay is the last complete day that is not excluded.

@@ -18,6 +18,10 @@ type spec struct {
 	filter                                    filter
 	weekdays                                  []time.Weekday // excluded
 	dates                                     []day          // excluded
+
+	groupBy, columns             []string
+	condition, key, against, sum string
+	maxDifference                int
 }
 
 // filter is a condition on the column kind, as a config has it and as Go has it.
@@ -53,6 +57,8 @@ func (s spec) String() string {
 		{"id", s.id}, {"rule", s.rule}, {"field", s.field}, {"interval", s.interval}, {"comparison", s.comparison},
 		{"min", s.min}, {"max", s.max}, {"lookback", s.lookback}, {"include_empty", s.includeEmpty},
 		{"window", s.window}, {"tolerance", s.tolerance}, {"weeks", s.weeks}, {"limit", s.limit},
+		{"group_by", "[" + strings.Join(s.groupBy, ", ") + "]"}, {"columns", "[" + strings.Join(s.columns, ", ") + "]"},
+		{"condition", s.condition}, {"key", s.key}, {"against", s.against}, {"sum", s.sum}, {"max_difference", s.maxDifference},
 		{"delay", s.delay}, {"max_age", s.maxAge}, {"filter", s.filter.text}, {"exclude", "[" + strings.Join(excluded, ", ") + "]"},
 	} {
 		if value := fmt.Sprint(entry[1]); !reflect.ValueOf(entry[1]).IsZero() && value != "[]" {

@@ -3,8 +3,8 @@ package conformance
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -39,6 +39,7 @@ type event struct {
 	at   time.Time // for a date, the start of its day; zero for NULL
 	day  day
 	kind int
+	contents
 }
 
 // world is a generated table with its checks, at a time soon after the clocks change.
@@ -49,6 +50,11 @@ type world struct {
 	events []event
 	rows   [][]string
 	specs  []spec
+
+	// Set by withContents.
+	more      []column
+	other     []event
+	otherRows [][]string
 
 	random *rand.Rand
 	change time.Time
@@ -122,7 +128,7 @@ func (w *world) addRow(at time.Time, kind int) {
 	case d.Date:
 		text, at = w.dayOf(at).String(), w.startOf(w.dayOf(at))
 	}
-	w.events, w.rows = append(w.events, event{at, w.dayOf(at), kind}), append(w.rows, []string{text, strconv.Itoa(kind)})
+	w.events, w.rows = append(w.events, event{at: at, day: w.dayOf(at), kind: kind}), append(w.rows, []string{text, strconv.Itoa(kind)})
 }
 
 func (w *world) addChecks() {
@@ -180,11 +186,17 @@ func (w world) testCase() testCase {
 	for _, s := range w.specs {
 		entries = append(entries, s.String())
 	}
-	columns := []column{{name: "ts", kind: w.column}, {name: "kind", kind: d.Integer}}
-	return testCase{config: ordersConfig(settings, entries...), tables: []table{{"orders", columns, w.rows}}}
+	columns := append([]column{{name: "ts", kind: w.column}, {name: "kind", kind: d.Integer}}, w.more...)
+	c := testCase{config: ordersConfig(settings, entries...), tables: []table{{"orders", columns, w.rows}}}
+	if w.more != nil {
+		c.config, c.tables = c.config+"  raw:\n    "+strings.Join(settings, "\n    ")+"\n", append(c.tables, table{"raw", columns, w.otherRows})
+	}
+	return c
 }
 
-// before returns the events that are older than end.
-func (w world) before(end time.Time) []event {
-	return slices.DeleteFunc(slices.Clone(w.events), func(e event) bool { return !e.at.Before(end) })
+// before returns the world with only the events that are older than end.
+func (w world) before(end time.Time) world {
+	isOlder := func(e event) bool { return e.at.Before(end) }
+	w.events, w.other = keep(w.events, isOlder), keep(w.other, isOlder)
+	return w
 }
