@@ -66,7 +66,11 @@ func Share(probes []*Probe) (groups [][]*Probe) {
 			continue
 		}
 		key := scanFor(probe, probes)
-		key.relation = probe.Relation
+		if key.relation = probe.Relation; probe.Relation.Dialect.OnePartition && probe.isPartitioned() {
+			if first := probes[slices.IndexFunc(probes, (*Probe).isPartitioned)]; !slices.Equal(first.Query.By, probe.Query.By) {
+				key.lone = fmt.Sprintf("by %q", probe.Query.By)
+			}
+		}
 		if _, known := position[key]; !known {
 			position[key], groups = len(groups), append(groups, nil)
 		}
@@ -104,6 +108,9 @@ func scanFor(p *Probe, all []*Probe) scanKey {
 	}
 	return scanKey{}
 }
+
+// isPartitioned reports whether the probe's groups are judged in the warehouse, each in a window.
+func (p *Probe) isPartitioned() bool { return p.Keys != nil && p.Outside != nil }
 
 // CanSkip reports whether a range of the probe's field may read less than the whole table.
 func (p *Probe) CanSkip() bool { return p.Time.Indexed || p.Relation.MaySkip }

@@ -37,6 +37,9 @@ type Dialect struct {
 	HideGroupCount bool
 	// RepeatsSteps is set where a named step of a WITH is run again at each use.
 	RepeatsSteps bool
+	// OnePartition is set where a step's windows must all be partitioned alike. Over a range with no rows,
+	// ClickHouse 24.8 otherwise takes all of its server's memory.
+	OnePartition bool
 }
 
 // standard has every operation, spelled as Postgres would where that suits other engines too.

@@ -22,6 +22,7 @@ var Dialect = &d.Dialect{
 	ExactLists:   "SETTINGS transform_null_in = 0",
 	CheapZones:   true,
 	RepeatsSteps: true,
+	OnePartition: true,
 	Types: d.TypeNames(map[d.Type]string{
 		d.Bool:    "bool",
 		d.Integer: "int8, int16, int32, int64, int128, int256, uint8, uint16, uint32, uint64, uint128, uint256",

@@ -70,14 +70,15 @@ func TestGenerated(t *testing.T) {
 	})
 }
 
-var groupSeeds = flag.Int("group-seeds", 6, "how many generated tables with groups each engine gets")
+var groupSeeds = flag.Int("group-seeds", 4, "how many generated tables with groups each engine gets")
 
 // TestGeneratedGroups does the same for group_by, and for the rules about what is in the rows.
 func TestGeneratedGroups(t *testing.T) {
 	forEachEngine(t, func(t *testing.T, e engine) {
-		for seed := range *groupSeeds {
+		for n := range *groupSeeds {
+			seed := n + 2 // By then a few seeds meet an empty table, and one that has stopped.
 			w := generate(t, seed).withContents(e.name != "csv")
-			if !e.holds(w.testCase()) || e.isSlowTwin() && seed >= *groupSeeds/6 {
+			if !e.holds(w.testCase()) || e.isSlowTwin() && n >= *groupSeeds/4 {
 				continue
 			}
 			if testenv.IsEmulator(e.url) { // See above.

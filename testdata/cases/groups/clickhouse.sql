@@ -1,7 +1,6 @@
 -- orders
 --   each-day (time_distribution_size): Daily rows by ts, from 3 to 9, for each country
 --   filled-days (time_distribution_size): Daily rows by ts, at least 3, for each country
---   all-months (time_distribution_size): Monthly rows by ts, at most 30, for each is_test
 --   all-rows (time_distribution_size): Daily rows by ts, at least 25
 --   at-least (volumetric): Rows by ts over 1 day, at least 3, for each country
 --   change (volumetric): Rows by ts over 1 day, with a change of at least -50%, for each country, shop
@@ -16,7 +15,6 @@ WITH day_numbers AS (
   SELECT
     toDate32("ts", 'UTC') AS local_day,
     "country" AS by_country,
-    "is_test" AS by_is_test,
     CASE
       WHEN
         "ts" >= toDateTime('2026-03-17 00:00:00', 'UTC') AND "ts" < toDateTime('2026-04-01 00:00:00', 'UTC')
@@ -28,24 +26,18 @@ WITH day_numbers AS (
     countIf("shop" > 9) AS none_kept_in_day,
     countIf("shop" = 1) AS calm_in_day
   FROM "orders"
-  GROUP BY local_day, by_country, by_is_test, by_shop
+  GROUP BY local_day, by_country, by_shop
   UNION ALL
-  SELECT addDays(toDate32(toDate('2026-03-30')), toInt32(n)), NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+  SELECT addDays(toDate32(toDate('2026-03-30')), toInt32(n)), NULL, NULL, NULL, NULL, NULL, NULL, NULL
   FROM day_numbers -- every day, so that one with no rows is judged too
-), starts AS (
-  SELECT *, makeDate32(toYear(local_day), toMonth(local_day), 1) AS month_start
-  FROM days
 ), segments AS (
   SELECT
-    CASE WHEN GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 31 THEN 1 ELSE 0 END AS is_total,
-    CASE WHEN GROUPING(local_day) = 0 THEN local_day WHEN GROUPING(month_start) = 0 THEN month_start END AS segment_day,
+    CASE WHEN GROUPING(local_day, by_country, by_shop) = 7 THEN 1 ELSE 0 END AS is_total,
+    CASE WHEN GROUPING(local_day) = 0 THEN local_day END AS segment_day,
     by_country,
-    by_is_test,
     by_shop,
     CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 11
-      THEN
+      WHEN GROUPING(local_day, by_country, by_shop) = 1 THEN
         sumOrNull(
           CASE
             WHEN local_day >= toDate('2026-03-29') AND local_day < toDate('2026-04-01') THEN rows_in_day
@@ -54,7 +46,7 @@ WITH day_numbers AS (
     END AS each_day_in_segment,
     CASE
       WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 27
+        GROUPING(local_day, by_country, by_shop) = 5
         AND sumOrNull(
           CASE
             WHEN local_day >= toDate('2026-03-29') AND local_day < toDate('2026-04-01') THEN rows_in_day
@@ -64,9 +56,7 @@ WITH day_numbers AS (
       THEN 1
     END AS each_day_group,
     CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 11
-      THEN
+      WHEN GROUPING(local_day, by_country, by_shop) = 1 THEN
         sumOrNull(
           CASE
             WHEN local_day >= toDate('2026-03-30') AND local_day < toDate('2026-04-01') THEN rows_in_day
@@ -75,7 +65,7 @@ WITH day_numbers AS (
     END AS filled_days_in_segment,
     CASE
       WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 27
+        GROUPING(local_day, by_country, by_shop) = 5
         AND sumOrNull(
           CASE
             WHEN local_day >= toDate('2026-03-30') AND local_day < toDate('2026-04-01') THEN rows_in_day
@@ -85,21 +75,7 @@ WITH day_numbers AS (
       THEN 1
     END AS filled_days_group,
     CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 21
-      THEN
-        sumOrNull(CASE WHEN isNotNull(local_day) THEN rows_in_day END)
-    END AS all_months_in_segment,
-    CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 29
-        AND sumOrNull(CASE WHEN isNotNull(local_day) THEN rows_in_day END) IS NOT NULL
-      THEN 1
-    END AS all_months_group,
-    CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 15
-      THEN
+      WHEN GROUPING(local_day, by_country, by_shop) = 3 THEN
         sumOrNull(
           CASE
             WHEN
@@ -109,9 +85,7 @@ WITH day_numbers AS (
         )
     END AS all_rows_in_segment,
     CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 11
-      THEN
+      WHEN GROUPING(local_day, by_country, by_shop) = 1 THEN
         sumOrNull(
           CASE
             WHEN local_day >= toDate('2026-03-24') AND local_day < toDate('2026-04-01') THEN rows_in_day
@@ -120,7 +94,7 @@ WITH day_numbers AS (
     END AS at_least_in_segment,
     CASE
       WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 27
+        GROUPING(local_day, by_country, by_shop) = 5
         AND sumOrNull(
           CASE
             WHEN local_day >= toDate('2026-03-24') AND local_day < toDate('2026-04-01') THEN rows_in_day
@@ -130,9 +104,7 @@ WITH day_numbers AS (
       THEN 1
     END AS at_least_group,
     CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 10
-      THEN
+      WHEN GROUPING(local_day, by_country, by_shop) = 0 THEN
         sumOrNull(
           CASE
             WHEN local_day >= toDate('2026-03-23') AND local_day < toDate('2026-04-01') THEN rows_in_day
@@ -141,7 +113,7 @@ WITH day_numbers AS (
     END AS change_in_segment,
     CASE
       WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 26
+        GROUPING(local_day, by_country, by_shop) = 4
         AND sumOrNull(
           CASE
             WHEN local_day >= toDate('2026-03-23') AND local_day < toDate('2026-04-01') THEN rows_in_day
@@ -151,9 +123,7 @@ WITH day_numbers AS (
       THEN 1
     END AS change_group,
     CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 14
-      THEN
+      WHEN GROUPING(local_day, by_country, by_shop) = 2 THEN
         sumOrNull(
           CASE
             WHEN local_day >= toDate('2026-03-17') AND local_day < toDate('2026-04-01') THEN rows_in_day
@@ -162,7 +132,7 @@ WITH day_numbers AS (
     END AS median_in_segment,
     CASE
       WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 30
+        GROUPING(local_day, by_country, by_shop) = 6
         AND sumOrNull(
           CASE
             WHEN local_day >= toDate('2026-03-17') AND local_day < toDate('2026-04-01') THEN rows_in_day
@@ -171,21 +141,12 @@ WITH day_numbers AS (
         IS NOT NULL
       THEN 1
     END AS median_group,
+    CASE WHEN GROUPING(local_day, by_country, by_shop) = 5 THEN maxOrNull(fresh_in_day) END AS fresh_in_segment,
     CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 27
-      THEN maxOrNull(fresh_in_day)
-    END AS fresh_in_segment,
-    CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 27
-        AND maxOrNull(fresh_in_day) IS NOT NULL
-      THEN 1
+      WHEN GROUPING(local_day, by_country, by_shop) = 5 AND maxOrNull(fresh_in_day) IS NOT NULL THEN 1
     END AS fresh_group,
     CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 11
-      THEN
+      WHEN GROUPING(local_day, by_country, by_shop) = 1 THEN
         sumOrNull(
           CASE
             WHEN local_day >= toDate('2026-03-31') AND local_day < toDate('2026-04-01') THEN rows_in_day
@@ -194,7 +155,7 @@ WITH day_numbers AS (
     END AS real_in_segment,
     CASE
       WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 27
+        GROUPING(local_day, by_country, by_shop) = 5
         AND sumOrNull(
           CASE
             WHEN local_day >= toDate('2026-03-31') AND local_day < toDate('2026-04-01') THEN rows_in_day
@@ -204,9 +165,7 @@ WITH day_numbers AS (
       THEN 1
     END AS real_group,
     CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 11
-      THEN
+      WHEN GROUPING(local_day, by_country, by_shop) = 1 THEN
         sumOrNull(
           CASE
             WHEN
@@ -217,7 +176,7 @@ WITH day_numbers AS (
     END AS real_in_segment_2,
     CASE
       WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 27
+        GROUPING(local_day, by_country, by_shop) = 5
         AND sumOrNull(
           CASE
             WHEN
@@ -229,9 +188,7 @@ WITH day_numbers AS (
       THEN 1
     END AS real_group_2,
     CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 11
-      THEN
+      WHEN GROUPING(local_day, by_country, by_shop) = 1 THEN
         sumOrNull(
           CASE
             WHEN
@@ -242,7 +199,7 @@ WITH day_numbers AS (
     END AS none_kept_in_segment,
     CASE
       WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 27
+        GROUPING(local_day, by_country, by_shop) = 5
         AND sumOrNull(
           CASE
             WHEN
@@ -254,9 +211,7 @@ WITH day_numbers AS (
       THEN 1
     END AS none_kept_group,
     CASE
-      WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 11
-      THEN
+      WHEN GROUPING(local_day, by_country, by_shop) = 1 THEN
         sumOrNull(
           CASE
             WHEN
@@ -267,7 +222,7 @@ WITH day_numbers AS (
     END AS calm_in_segment,
     CASE
       WHEN
-        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 27
+        GROUPING(local_day, by_country, by_shop) = 5
         AND sumOrNull(
           CASE
             WHEN
@@ -278,13 +233,11 @@ WITH day_numbers AS (
         IS NOT NULL
       THEN 1
     END AS calm_group
-  FROM starts
+  FROM days
   GROUP BY GROUPING SETS (
     (),
     (local_day, by_country),
     (by_country),
-    (month_start, by_is_test),
-    (by_is_test),
     (local_day),
     (local_day, by_country, by_shop),
     (by_country, by_shop),
@@ -311,10 +264,6 @@ WITH day_numbers AS (
     count(CASE WHEN filled_days_in_segment < 3 THEN filled_days_in_segment END)
     OVER (PARTITION BY by_country) AS filled_days_outside,
     count(filled_days_in_segment) OVER () AS filled_days_all_segments,
-    count(all_months_group) OVER () AS all_months_all_groups,
-    count(CASE WHEN all_months_in_segment > 30 THEN all_months_in_segment END)
-    OVER (PARTITION BY by_is_test) AS all_months_outside,
-    count(all_months_in_segment) OVER () AS all_months_all_segments,
     count(all_rows_in_segment) OVER () AS all_rows_all_segments,
     count(at_least_group) OVER () AS at_least_all_groups,
     count(change_group) OVER () AS change_all_groups,
@@ -338,7 +287,6 @@ SELECT
   is_total,
   segment_day,
   by_country,
-  by_is_test,
   by_shop,
   CASE WHEN is_total = 1 THEN each_day_all_groups END AS each_day_groups,
   CASE WHEN is_total = 1 THEN each_day_all_segments END AS each_day_segments,
@@ -356,13 +304,6 @@ SELECT
       filled_days_in_segment IS NOT NULL AND filled_days_all_groups <= 10000 AND filled_days_outside > 0
     THEN filled_days_in_segment
   END AS filled_days_rows,
-  CASE WHEN is_total = 1 THEN all_months_all_groups END AS all_months_groups,
-  CASE WHEN is_total = 1 THEN all_months_all_segments END AS all_months_segments,
-  CASE
-    WHEN
-      all_months_in_segment IS NOT NULL AND all_months_all_groups <= 10000 AND all_months_outside > 0
-    THEN all_months_in_segment
-  END AS all_months_rows,
   CASE WHEN is_total = 1 THEN all_rows_all_segments END AS all_rows_segments,
   CASE WHEN all_rows_in_segment IS NOT NULL AND all_rows_in_segment < 25 THEN all_rows_in_segment END AS all_rows_rows,
   CASE WHEN is_total = 1 THEN at_least_all_groups END AS at_least_groups,
@@ -400,7 +341,6 @@ WHERE is_total = 1
     AND (each_day_outside > 0 OR each_day_filled = each_day_read OR each_day_filled < 2)
   )
   OR (filled_days_in_segment IS NOT NULL AND filled_days_all_groups <= 10000 AND filled_days_outside > 0)
-  OR (all_months_in_segment IS NOT NULL AND all_months_all_groups <= 10000 AND all_months_outside > 0)
   OR (all_rows_in_segment IS NOT NULL AND all_rows_in_segment < 25)
   OR (at_least_in_segment IS NOT NULL AND at_least_all_groups <= 10000)
   OR (change_in_segment IS NOT NULL AND change_all_groups <= 10000)
@@ -414,4 +354,55 @@ WHERE is_total = 1
     AND calm_all_groups <= 10000
     AND (calm_outside > 0 OR calm_filled = calm_read OR calm_filled < 2)
   )
+LIMIT 2000001;
+
+-- orders
+--   all-months (time_distribution_size): Monthly rows by ts, at most 30, for each is_test
+WITH days AS (
+  SELECT toDate32("ts", 'UTC') AS local_day, "is_test" AS by_is_test, count(*) AS all_months_in_day
+  FROM "orders"
+  GROUP BY local_day, by_is_test
+), starts AS (
+  SELECT *, makeDate32(toYear(local_day), toMonth(local_day), 1) AS month_start
+  FROM days
+), segments AS (
+  SELECT
+    CASE WHEN GROUPING(month_start, by_is_test) = 3 THEN 1 ELSE 0 END AS is_total,
+    CASE WHEN GROUPING(month_start) = 0 THEN month_start END AS segment_day,
+    by_is_test,
+    CASE
+      WHEN GROUPING(month_start, by_is_test) = 0 THEN
+        sumOrNull(CASE WHEN isNotNull(local_day) THEN all_months_in_day END)
+    END AS all_months_in_segment,
+    CASE
+      WHEN
+        GROUPING(month_start, by_is_test) = 2
+        AND sumOrNull(CASE WHEN isNotNull(local_day) THEN all_months_in_day END) IS NOT NULL
+      THEN 1
+    END AS all_months_group
+  FROM starts
+  GROUP BY GROUPING SETS ((), (month_start, by_is_test), (by_is_test))
+), marked AS (
+  SELECT
+    *,
+    count(all_months_group) OVER () AS all_months_all_groups,
+    count(CASE WHEN all_months_in_segment > 30 THEN all_months_in_segment END)
+    OVER (PARTITION BY by_is_test) AS all_months_outside,
+    count(all_months_in_segment) OVER () AS all_months_all_segments
+  FROM segments
+)
+SELECT
+  is_total,
+  segment_day,
+  by_is_test,
+  CASE WHEN is_total = 1 THEN all_months_all_groups END AS all_months_groups,
+  CASE WHEN is_total = 1 THEN all_months_all_segments END AS all_months_segments,
+  CASE
+    WHEN
+      all_months_in_segment IS NOT NULL AND all_months_all_groups <= 10000 AND all_months_outside > 0
+    THEN all_months_in_segment
+  END AS all_months_rows
+FROM marked
+WHERE is_total = 1
+  OR (all_months_in_segment IS NOT NULL AND all_months_all_groups <= 10000 AND all_months_outside > 0)
 LIMIT 2000001;
