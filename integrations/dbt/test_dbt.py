@@ -263,3 +263,42 @@ def test_clickhouse_counts_deduplicated_rows(project, monkeypatch):
     assert "{{ relation }} FINAL" in (project.folder / "macros/rowcall/clickhouse.sql").read_text()
     project.dbt("run", "--select", "unchecked", fails=True)
     assert " 5 rows" in project.check(code=1)["total"]["message"]
+
+
+@pytest.mark.parametrize("target", ["duckdb", "postgres", "clickhouse"])
+def test_reconcile_against_other_nodes(project, monkeypatch, target):
+    monkeypatch.setenv("DBT_TARGET", target)
+    project.write("models/staged.sql", 'select * from {{ ref("orders") }}')
+    project.write("models/joined.sql", '-- depends_on: {{ ref("staged") }}\nselect * from {{ ref("orders") }} where id <= {{ var("kept", 8) }}')
+    project.write("models/later.sql", 'select * from {{ ref("joined") }}')
+    project.write(
+        "rowcall.yaml",
+        """tables:
+  joined:
+    checks:
+      - {id: model, rule: reconcile, against: staged, field: ordered_on, interval: yearly, lookback: 100, group_by: id}
+      - {id: raw, rule: reconcile, against: raw.raw_orders, sum: id}
+      - {id: later, rule: reconcile, against: later}
+      - {id: keys, rule: duplicates, key: id}
+""",
+    )
+    models = ("--select", "orders staged joined later")
+    project.dbt("build", *models, *FIRST_BUILD)
+    assert "later is not in the hook, because model joined does not depend on model later" in project.rowcall("dbt").stderr
+
+    project.dbt("run", *models, "--vars", "{kept: 8}")
+    assert set(statuses(project.check()).values()) == {"pass"}
+    assert "0 fired" in project.rowcall("backtest", "--check", "model").stdout
+
+    message = project.dbt("run", *models, "--vars", "{kept: 7}", fails=True)["joined"]["message"]
+    assert "1 of 8 groups by id fail: 8. 8 has 0 rows in the Yearly time segment of 2026-01-01, against 1 in 'staged'" in message
+    assert "has a sum of 'id' of 28, against 36 in 'raw.raw_orders'" in message
+    raised = project.check(code=1)
+    project.dbt("run", *models, "--vars", "{kept: 7, rowcall_let_through: [joined]}")
+    judged = project.check(code=1)
+    for check in ("model", "raw"):
+        assert [raised[check].get(key) for key in ("message", "count")] == [judged[check].get(key) for key in ("message", "count")]
+    assert anomalies(project) == {"model": ("active", 2), "raw": ("active", 2)}
+
+    project.edit("models/staged.sql", "select", '{{ config(alias="never_built") }} select')
+    project.dbt("run", "--select", "joined", "--vars", "{kept: 7}")

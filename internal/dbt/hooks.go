@@ -1,6 +1,7 @@
 package dbt
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -33,6 +34,8 @@ type Hooks struct {
 type guard struct {
 	node  *node
 	links []link
+	// inputs are the other tables that its checks read.
+	inputs []link
 	// statements are Jinja, one for each table that has checks to guard, by environment.
 	statements map[string][]string
 	// unknown is set where this adapter's SQL could not be compiled.
@@ -52,7 +55,7 @@ func (p *Project) Hooks(ctx context.Context, moment checks.Moment) (*Hooks, erro
 	var mistakes checks.Diagnostics
 	for _, g := range h.guards {
 		for _, l := range g.links {
-			mistakes = append(mistakes, h.compile(g, l, found[l.table.Key], moment)...)
+			mistakes = append(mistakes, h.compile(g, l, found, moment)...)
 		}
 	}
 	if len(mistakes) > 0 {
@@ -61,7 +64,7 @@ func (p *Project) Hooks(ctx context.Context, moment checks.Moment) (*Hooks, erro
 	return h, nil
 }
 
-// gather makes a guard for each node that can have a hook, and returns the links that have checks to compile.
+// gather makes a guard for each node that can have a hook, and returns the links whose columns those need.
 func (h *Hooks) gather() (links []link) {
 	for _, l := range slices.SortedStableFunc(slices.Values(h.project.links), func(a, b link) int { return strings.Compare(a.node.ID, b.node.ID) }) {
 		active := l.table.Active()
@@ -76,7 +79,8 @@ func (h *Hooks) gather() (links []link) {
 			h.guards = append(h.guards, &guard{node: l.node, statements: map[string][]string{}})
 		}
 		if g := h.guards[len(h.guards)-1]; len(active) > 0 {
-			g.links, links = append(g.links, l), append(links, l)
+			inputs := h.project.inputs(l.node, active)
+			g.links, g.inputs, links = append(g.links, l), append(g.inputs, inputs...), append(append(links, l), inputs...)
 		}
 	}
 	return links
@@ -90,8 +94,14 @@ func (h *Hooks) omit(omitted []*checks.Check, reason string) {
 
 var callsMacro = regexp.MustCompile(`\browcall\s*\(`)
 
-func (h *Hooks) compile(g *guard, l link, columns described, moment checks.Moment) checks.Diagnostics {
-	compiled, mistakes := jinjaHook(l, l.table.Active(), columns, moment)
+func (h *Hooks) compile(g *guard, l link, found map[string]described, moment checks.Moment) checks.Diagnostics {
+	compiled, mistakes := h.project.jinjaHook(l, l.table.Active(), found, moment)
+	columns, lacking := found[l.table.Key], l.node
+	for _, other := range h.project.inputs(l.node, l.table.Active()) {
+		if theirs := found[other.table.Key]; columns.relation != nil && theirs.err != nil && (theirs.relation == nil || mistakes != nil) {
+			columns, lacking = theirs, other.node
+		}
+	}
 	switch g.unknown = g.unknown || columns.relation == nil || mistakes != nil; {
 	case g.unknown && l.node.disabled:
 		h.omit(l.table.Active(), "its model is disabled in this target")
@@ -102,12 +112,12 @@ func (h *Hooks) compile(g *guard, l link, columns described, moment checks.Momen
 		h.Err = errors.Join(h.Err, fmt.Errorf("the column types of %s are unknown: %w\n"+
 			"  If it is new, give a data_type to each column that its checks use, or build it once without its hook:\n"+
 			"  dbt build --select +%s --vars 'rowcall_first_build: true'",
-			l.node, columns.err, l.node.key()))
+			lacking, columns.err, l.node.key()))
 		return compiler.FilterSyntax(l.table.Active())
 	}
 	for _, environment := range append(g.environments(), "") {
-		if own, _ := jinjaHook(l, l.table.In(environment).Active(), columns, moment); own.SQL != "" {
-			g.statements[environment] = append(g.statements[environment], own.SQL)
+		if sql := h.project.statement(l, l.table.In(environment).Active(), found, moment); sql != "" {
+			g.statements[environment] = append(g.statements[environment], sql)
 		}
 	}
 	h.Omitted = append(h.Omitted, compiled.Omitted...)
@@ -119,13 +129,32 @@ func (h *Hooks) compile(g *guard, l link, columns described, moment checks.Momen
 	return mistakes
 }
 
-// jinjaHook compiles the hook of some of a table's checks, with its SQL as Jinja that reads the macro's relation.
-func jinjaHook(l link, some []*checks.Check, columns described, moment checks.Moment) (hook.Hook, checks.Diagnostics) {
-	if columns.relation == nil || len(some) == 0 {
-		return hook.Hook{}, nil
+// statement returns the Jinja that guards some of a table's checks. Where the target lacks a table that any
+// is held against, it guards only those that read no other.
+func (p *Project) statement(l link, some []*checks.Check, found map[string]described, moment checks.Moment) string {
+	all, _ := p.jinjaHook(l, some, found, moment)
+	var needed []string
+	for _, other := range p.inputs(l.node, all.Covered) {
+		needed = append(needed, l.node.jinjaFor(other.node))
 	}
-	// What an engine says of indexes and storage is left out, so that all of its targets give the same SQL.
-	marker := rand.Text()
+	if needed == nil {
+		return all.SQL
+	}
+	rest, _ := p.jinjaHook(l, slices.DeleteFunc(some, func(c *checks.Check) bool { return p.inputs(l.node, []*checks.Check{c}) != nil }), found, moment)
+	return fmt.Sprintf("{%% if %s %%}\n%s\n{%% else %%}\n%s\n{%% endif %%}", strings.Join(needed, " and "), all.SQL, cmp.Or(rest.SQL, "SELECT 0 AS rowcall"))
+}
+
+// jinjaFor returns the expression by which the node's hook names a relation.
+func (n *node) jinjaFor(other *node) string {
+	if other == n {
+		return "relation"
+	}
+	return fmt.Sprintf("rowcall_other(%+q)", other.ID)
+}
+
+// markedRelation returns a table as a hook reads it, with a marker for its name.
+// What an engine says of indexes and storage is left out, so that all of its targets give the same SQL.
+func markedRelation(l link, columns described, marker string) *dialects.Relation {
 	relation := &dialects.Relation{Dialect: withInertText(columns.relation.Dialect), From: marker, MaySkip: true}
 	for _, column := range columns.relation.Columns {
 		column.Indexed = false
@@ -135,10 +164,30 @@ func jinjaHook(l link, some []*checks.Check, columns described, moment checks.Mo
 	if final := relation.Dialect.Final; final != nil && columns.isFinal(l) {
 		relation.From = final(marker, fmt.Sprint(l.node.Config.Engine))
 	}
-	tags := []string{marker, "{{ relation }}"} // each marker, and then the Jinja that takes its place
-	relations := func(table *checks.Table) *dialects.Relation {
-		return map[*checks.Table]*dialects.Relation{some[0].Table: relation}[table]
+	return relation
+}
+
+// jinjaHook compiles the hook of some of a table's checks, with its SQL as Jinja that names the relations.
+func (p *Project) jinjaHook(l link, some []*checks.Check, found map[string]described, moment checks.Moment) (hook.Hook, checks.Diagnostics) {
+	var omitted []hook.Omission
+	some = slices.DeleteFunc(slices.Clone(some), func(check *checks.Check) bool {
+		reason := p.unready(l.node, check)
+		if reason != "" {
+			omitted = append(omitted, hook.Omission{Check: check, Reason: reason})
+		}
+		return reason != ""
+	})
+	if found[l.table.Key].relation == nil || len(some) == 0 {
+		return hook.Hook{Omitted: omitted}, nil
 	}
+	var tags []string // each marker, and then the Jinja that takes its place
+	byKey := map[string]*dialects.Relation{}
+	for _, read := range append(p.inputs(l.node, some), l) {
+		if columns, marker := found[read.table.Key], rand.Text(); columns.relation != nil {
+			byKey[read.table.Key], tags = markedRelation(read, columns, marker), append(tags, marker, "{{ "+l.node.jinjaFor(read.node)+" }}")
+		}
+	}
+	relations := func(table *checks.Table) *dialects.Relation { return byKey[table.Key] }
 	compiled, mistakes := hook.Compile(some, relations, moment, hook.Host{
 		Clock: dialects.Now.Of(),
 		IsOn: func(check *checks.Check) dialects.Expr {
@@ -150,6 +199,7 @@ func jinjaHook(l link, some []*checks.Check, columns described, moment checks.Mo
 			strings.ReplaceAll(strconv.Quote(l.node.Name), "'", `'\''`)),
 	})
 	compiled.SQL = strings.NewReplacer(tags...).Replace(jinjaData.Replace(compiled.SQL))
+	compiled.Omitted = append(compiled.Omitted, omitted...)
 	return compiled, mistakes
 }
 
@@ -195,6 +245,10 @@ func (g *guard) version() string {
 			}
 			_, _ = fmt.Fprintln(digest, entry)
 		}
+	}
+	for _, l := range g.inputs {
+		t := l.table
+		_, _ = fmt.Fprintln(digest, l.node.ID, t.StoredZone == nil, t.StoredZone, t.CountField, t.Final == nil, t.Final != nil && *t.Final, t.Columns, t.Reading())
 	}
 	return fmt.Sprintf("%s %.6x", g.node.ID, digest.Sum(nil))
 }

@@ -101,3 +101,21 @@ func TestEveryUnguardedCheckIsNamed(t *testing.T) {
 		assert.Contains(t, reasons[table], want)
 	}
 }
+
+func TestAHookReconcilesOnlyWithWhatIsBuiltBefore(t *testing.T) {
+	typed := func(inputs ...string) object {
+		return object{"columns": object{"id": object{"data_type": "bigint"}}, "depends_on": object{"nodes": inputs}}
+	}
+	hooks := fixture{
+		config: "tables: {orders: {checks: [{id: up, rule: reconcile, against: staged}, {id: down, rule: reconcile, against: sales}]}}",
+		nodes: []object{
+			nodeOf("model.shop.staged", "a.b.staged", typed()), nodeOf("model.shop.between", "a.b.between", typed("model.shop.staged")),
+			nodeOf("model.shop.orders", "a.b.orders", typed("model.shop.between")), nodeOf("model.shop.sales", "a.b.sales", typed("model.shop.orders")),
+		},
+	}.hooks(t)
+	require.NoError(t, hooks.Err)
+	assert.Len(t, hooks.project.Config.Tables, 1, "nothing watches the other nodes")
+	assert.Contains(t, hooks.guards[0].sql(""), `FROM {{ rowcall_other("model.shop.staged") }}`)
+	assert.NotContains(t, hooks.guards[0].sql(""), "sales")
+	assert.Contains(t, hooks.Omitted[0].String(), "down is not in the hook, because model orders does not depend on model sales")
+}

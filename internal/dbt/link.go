@@ -53,8 +53,9 @@ func (p *Project) readChecks() error {
 			mistakes = append(mistakes, p.addEntry(loader, n)...)
 		}
 	}
-	p.redirect(own)
-	if mistakes = append(mistakes, checks.MistakesIn(loader.Link(nil))...); len(mistakes) > 0 {
+	source := p.redirect(own)
+	other := func(name string) *checks.Table { return p.otherNamed(names.find(name), source) }
+	if mistakes = append(mistakes, checks.MistakesIn(loader.Link(other))...); len(mistakes) > 0 {
 		return mistakes.Sorted()
 	}
 	return nil
@@ -95,7 +96,7 @@ func (p *Project) addEntry(loader *checks.Loader, n *node) checks.Diagnostics {
 
 // redirect points the linked tables at the target. History is kept by the source's name, so each target is a
 // source of its own, unless it is on the same server as the config's and so should share that one's history.
-func (p *Project) redirect(own *checks.Source) {
+func (p *Project) redirect(own *checks.Source) (name string) {
 	source := p.connection.source
 	if own != nil {
 		source.Concurrency, source.Timeout = own.Concurrency, own.Timeout
@@ -116,6 +117,7 @@ func (p *Project) redirect(own *checks.Source) {
 			p.Absent = append(p.Absent, l.table)
 		}
 	}
+	return source.Name
 }
 
 // index finds nodes by names in lower case.

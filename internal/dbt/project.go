@@ -58,6 +58,7 @@ type Project struct {
 	dialect    *dialects.Dialect
 	connection *connection
 	links      []link
+	others     []link // the tables that checks are held against, and that the config lacks
 }
 
 // link ties a table of the config to the node that it stands for.
