@@ -283,10 +283,12 @@ def test_reconcile_against_other_nodes(project, monkeypatch, target):
 """,
     )
     models = ("--select", "orders staged joined later")
+    project.dbt("parse")
+    project.rowcall("dbt", code=3)
     project.dbt("build", *models, *FIRST_BUILD)
     assert "later is not in the hook, because model joined does not depend on model later" in project.rowcall("dbt").stderr
 
-    project.dbt("run", *models, "--vars", "{kept: 8}")
+    project.dbt("run", *models)
     assert set(statuses(project.check()).values()) == {"pass"}
     assert "0 fired" in project.rowcall("backtest", "--check", "model").stdout
 

@@ -39,6 +39,17 @@
   {{ return(false) }}
 {% endmacro %}
 
+{#- The relation of a node that a check is held against, or nothing where this target has none that the model was built from. -#}
+{% macro rowcall_other(id) %}
+  {% set node = graph.nodes.get(id) or graph.sources.get(id) %}
+  {% set is_deferred = id in graph.nodes and id not in selected_resources and invocation_args_dict.get("favor_state") %}
+  {% if node and not is_deferred and adapter.get_relation(node.database, node.schema, node.get("alias") or node.identifier) %}
+    {{ return(node.relation_name) }}
+  {% endif %}
+  {{ log(id ~ " is not built in this target, so this load of " ~ model.name ~ " is not reconciled", info=true) }}
+  {{ return("") }}
+{% endmacro %}
+
 {% macro rowcall_versions() %}
   {{ return({
     "model.shop.orders": "model.shop.orders 54b14ab07483",
