@@ -72,6 +72,13 @@ func TestATokenMustCoverBothSidesOfAReconcile(t *testing.T) {
 	}
 	shop.want(422, "POST /api/runs", `{"checks": ["balanced"]}`)
 
+	const mute = `{"tables": ["orders"], "for": "1h", "reason": "backfill", "checks": [%s]}`
+	shop.want(422, "POST /api/mutes", fmt.Sprintf(mute, ""))
+	shop.want(422, "POST /api/mutes", fmt.Sprintf(mute, `"balanced"`))
+	both.want(201, "POST /api/mutes", fmt.Sprintf(mute, `"balanced"`))
+	shop.want(404, "DELETE /api/mutes/1")
+	shop.want(201, "POST /api/mutes", fmt.Sprintf(mute, `"per-day"`))
+
 	shop.want(200, "POST /api/tables/orders/measurement")
 	shop.having(shop.want(200, "GET /api/anomalies/1")).want(200, "PUT /api/anomalies/1", `{"status": "accepted"}`)
 	assert.Equal(t, []any{"active", "accepted"}, both.want(200, "GET /api/anomalies?incident=1").pluck("status"), "it neither closes nor accepts what it cannot see")

@@ -55,6 +55,9 @@ func (s *Server) createMute(r *request) error {
 	if err := mute.Validate(r.Config); err != nil {
 		return invalid("%v", err)
 	}
+	if len(mute.Checks) == 0 && slices.ContainsFunc(mute.Tables, r.HidesChecksOf) {
+		return invalid("this token cannot mute all of those tables' checks; name some under checks")
+	}
 	mute, err := r.Store.AddMute(r.Context(), mute)
 	if err != nil {
 		return err

@@ -157,10 +157,17 @@ func (s Scope) SeesMute(mute lifecycle.Mute) bool {
 	})
 }
 
+// HidesChecksOf reports whether a visible table has a check that the token does not see.
+func (s Scope) HidesChecksOf(key string) bool {
+	return len(s.whole.Table(key).Checks) > len(s.Config.Table(key).Checks)
+}
+
 // Mutes returns the visible mutes that have not ended, without the ids of other sources' checks.
 func (s Scope) Mutes(ctx context.Context) ([]lifecycle.Mute, error) {
 	mutes, err := s.Store.Mutes(ctx, s.Now)
-	mutes = slices.DeleteFunc(mutes, func(mute lifecycle.Mute) bool { return !s.SeesMute(mute) })
+	mutes = slices.DeleteFunc(mutes, func(mute lifecycle.Mute) bool {
+		return !s.SeesMute(mute) || len(mute.Checks) > 0 && !slices.ContainsFunc(mute.Checks, func(id string) bool { return !s.Hides(id) })
+	})
 	for i, mute := range mutes {
 		mutes[i].Checks = slices.DeleteFunc(mute.Checks, s.Hides)
 	}
