@@ -1,6 +1,10 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,15 +60,27 @@ func TestReadme(t *testing.T) {
 			command = strings.Replace(command, "make", "make --dry-run", 1)
 		}
 		printed, err := shell(clone, command)
-		if command == "rowcall backtest" {
-			require.EqualError(t, err, "exit status 1", "the checks fire on some past days\n%s", printed)
+		if command == "rowcall backtest" || command == "rowcall run" {
+			require.EqualError(t, err, "exit status 1", "the orders have an incident\n%s", printed)
 			continue
 		}
 		require.NoError(t, err, "%s\n%s", command, printed)
-		if command == "make demo" {
-			assertShows(t, printed, readmeBlock(t, "text"))
-		}
 	}
+
+	slack := make(chan string, 1)
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		var message struct {
+			Blocks []struct{ Text struct{ Text string } }
+		}
+		assert.NoError(t, json.NewDecoder(r.Body).Decode(&message))
+		slack <- fmt.Sprint(message)
+	}))
+	defer receiver.Close()
+	printed, _ = shell(filepath.Join(clone, "examples", "quickstart"), "rm -r .rowcall; echo 'notify: [{slack: \""+receiver.URL+"\"}]' >> rowcall.yaml; rowcall run --check orders-volume")
+	require.Len(t, slack, 1, printed)
+	figures := regexp.MustCompile(`[\d{}]`) // What is expected moves a little with the calendar.
+	assertShows(t, figures.ReplaceAllString(<-slack, ""), figures.ReplaceAllString(readmeBlock(t, "text"), ""))
+
 	printed, _ = shell(clone, "cat examples/quickstart/rowcall.yaml; rowcall compile -c examples/quickstart --dialect postgres --check web-orders-per-day")
 	assertShows(t, printed, readmeBlock(t, "yaml"))
 	assertShows(t, printed, readmeBlock(t, "sql"))

@@ -1,5 +1,5 @@
-// Command quickstart writes two months of made-up orders that end today, with a load that stopped early
-// and one that ran twice. Run it from the repository's root, or name the file to write.
+// Command quickstart writes two months of made-up orders that end today, with a load that ran twice
+// and one that lacks a slice. Run it from the repository's root, or name the file to write.
 package main
 
 import (
@@ -12,7 +12,7 @@ import (
 
 const (
 	days           = 60
-	stoppedDaysAgo = 1
+	slicedDaysAgo  = 1
 	doubledDaysAgo = 9
 )
 
@@ -27,20 +27,30 @@ func main() {
 }
 
 func orders(now time.Time) []byte {
-	random, text, id := rand.New(rand.NewPCG(1, 1)), []byte("id,created_at,channel,is_test\n"), 0
+	random, text, id := rand.New(rand.NewPCG(1, 1)), []byte("id,created_at,loaded_at,country,channel,is_test\n"), 0
 	for daysAgo := days; daysAgo >= 0; daysAgo-- {
 		start, count := now.Truncate(24*time.Hour).AddDate(0, 0, -daysAgo), 400+random.IntN(80)
 		for i := range count {
 			at := start.Add(24 * time.Hour * time.Duration(i) / time.Duration(count))
-			if at.After(now) || daysAgo == stoppedDaysAgo && at.Hour() >= 4 {
-				break
-			}
+			country, channel := pick(random, "US", "DE", "JP"), pick(random, "web", "shop", "app")
+			loaded := at.Add(time.Second)
 			id++
-			row := fmt.Appendf(nil, "%d,%s,%s,%t\n", id, at.Format(time.RFC3339), []string{"web", "web", "shop"}[random.IntN(3)], random.IntN(50) == 0)
+			row := fmt.Appendf(nil, "%d,%s,%s,%s,%s,%t\n", id, at.Format(time.RFC3339), loaded.Format(time.RFC3339), country, channel, random.IntN(50) == 0)
+			if loaded.After(now) || daysAgo == slicedDaysAgo && country == "US" && channel == "web" {
+				continue
+			}
 			if text = append(text, row...); daysAgo == doubledDaysAgo {
 				text = append(text, row...)
 			}
 		}
 	}
 	return text
+}
+
+// pick returns the usual value three times in four.
+func pick(random *rand.Rand, usual string, others ...string) string {
+	if random.IntN(4) > 0 {
+		return usual
+	}
+	return others[random.IntN(len(others))]
 }

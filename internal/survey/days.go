@@ -154,7 +154,7 @@ func (s *study) planVolume(byDay record, byGroup []record, wait time.Duration) e
 		column := r.keys["group_by"].(string)
 		switch {
 		case best.isDraft() || best.keys["window"] != nil || best.keys["interval"] != nil || r.judged > 0 && r.judgedGroups < 2:
-		case r.groupAlarms > quietAlarms || r.groupFailsNow:
+		case r.groupAlarms > quietAlarms || r.groupFailedFor > newsDays:
 			s.gap("volume by %s: its groups come and go, or vary too much", column)
 		default:
 			name, note := "volume", best.note
@@ -162,6 +162,9 @@ func (s *study) planVolume(byDay record, byGroup []record, wait time.Duration) e
 				name, note = "by-"+strings.Trim(column, `"`), ""
 			}
 			s.add(name, with(best.keys, Keys{"group_by": column}), note)
+			if r.groupFailedFor > 0 {
+				best.failsNow = r.failsNow
+			}
 		}
 	}
 	if grouped == nil {

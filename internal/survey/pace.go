@@ -178,11 +178,21 @@ func (s *study) lagOfNewest(c *candidate) (_ lag, isKnown bool) {
 	}
 	age := s.now.Sub((oldest + 1).Start(s.table.Zone))
 	switch {
-	case oldest == s.today || oldest < s.today-lateDays:
+	case oldest == s.today || oldest < s.today-lateDays || s.isTodayWhole(c):
 		return lag{}, isKnown
 	case age < morning && rowsOn(oldest) == 0:
 		return lag{wait: morning, why: "Yesterday's rows had not come yet, so a nightly load is given until the morning."}, true
 	}
 	why := fmt.Sprintf("The days from %s on were still short, which is taken for late rows. If it was a fault, remove late_by.", oldest)
 	return lag{wait: (age + day).Truncate(time.Hour), why: why}, true
+}
+
+// isTodayWhole reports whether today's finished hours have their usual rows. If rows came late, these would lack the most.
+func (s *study) isTodayWhole(c *candidate) bool {
+	rowsBefore := func(weeks int) float64 {
+		today := calendar.Span{From: s.today.Start(s.table.Zone), To: calendar.Hourly.Floor(s.now, s.table.Zone)}
+		return float64(c.hours.Within(calendar.Span{From: today.From.AddDate(0, 0, -7*weeks), To: today.To.In(s.table.Zone).AddDate(0, 0, -7*weeks)}).Total().Rows)
+	}
+	usual := quantile([]float64{rowsBefore(1), rowsBefore(2), rowsBefore(3)}, 0.5)
+	return !c.isDate && usual >= 20 && rowsBefore(0) >= 0.85*usual
 }

@@ -44,6 +44,7 @@ func TestWhatATableIsFoundToBe(t *testing.T) {
 	cases := map[string]struct {
 		columns, where string
 		has, lacks     []string
+		failing        string
 	}{
 		"synced": {
 			columns: "d + INTERVAL 29 HOUR AS _fivetran_synced, t AS posted_at",
@@ -61,6 +62,10 @@ func TestWhatATableIsFoundToBe(t *testing.T) {
 			has: []string{"late_by:2d3h15m"},
 		},
 		"late_unmarked": {columns: "t AS ts", where: "age > 1 OR n % 2 = 0", has: []string{"late_by:1d6h", "taken for late rows"}},
+		"half_yesterday": {
+			columns: "t + INTERVAL 1 DAY AS ts", where: "age <> 2 AND t < '2026-03-31 06:00' OR age = 2 AND n % 2 = 0",
+			lacks: []string{"late_by"}, failing: "has 100 rows",
+		},
 		"stream": {
 			columns: "t AS ts, date_trunc('hour', t) + INTERVAL 65 MINUTE AS ingested_at, unnest(range(12)) AS copy",
 			has:     []string{"A stream", "interval:hourly", "delay:15m"},
@@ -84,6 +89,14 @@ func TestWhatATableIsFoundToBe(t *testing.T) {
 				"['new', 'paid'][n % 2 + 1] AS status",
 			has: []string{"explain_by:[country]", "group_by:country", "key:id"}, lacks: []string{"first_name", "group_by:c ", "status"},
 		},
+		"group_stops": {
+			columns: "t AS ts, ['DE', 'FR', 'US', 'JP', 'BR'][n % 5 + 1] AS country", where: "age > 1 OR n % 5 > 0",
+			has: []string{"group_by:country"}, failing: "DE",
+		},
+		"group_ended": {
+			columns: "t AS ts, ['DE', 'FR', 'US', 'JP', 'BR'][n % 5 + 1] AS country", where: "age > 20 OR n % 5 > 0",
+			lacks: []string{"group_by:country"},
+		},
 		"repeated_ids": {columns: "t AS ts, n % 150 AS id", lacks: []string{"duplicates"}},
 		"erratic":      {columns: "t AS ts", where: "hash(age) % 5 > 0 OR n < 2", has: []string{"daily volume: its check is a draft", "status:draft"}},
 		"fills_later":  {columns: "t AS ts, CASE WHEN age > 2 THEN 'x' END AS carrier_ref, 1 AS other", has: []string{"except:[carrier_ref]"}},
@@ -96,7 +109,8 @@ func TestWhatATableIsFoundToBe(t *testing.T) {
 	testenv.Exec(t, url, statements...)
 	for _, plan := range study(t, url, names...) {
 		text := fmt.Sprint(plan.About, plan.Notes, plan.Guards, plan.Gaps, plan.Entry())
-		assert.Empty(t, plan.Failing, plan.Key)
+		assert.Equal(t, cases[plan.Key].failing == "", plan.Failing == nil, plan.Key)
+		assert.Contains(t, fmt.Sprint(plan.Failing), cases[plan.Key].failing)
 		for _, want := range cases[plan.Key].has {
 			assert.Contains(t, text, want, plan.Key)
 		}

@@ -17,6 +17,8 @@ const (
 	// A check with up to quietAlarms is taken as it is. One that keeps more than mostAlarms when it is loosened is noise:
 	// those in between were likely real.
 	quietAlarms, mostAlarms = 1, 3
+	// A group that has failed for longer than newsDays is taken to have ended, and not to be an incident.
+	newsDays = 4
 )
 
 // record is how a check fared in a backtest.
@@ -31,7 +33,7 @@ type record struct {
 	seesEmpty, seesHalf bool
 
 	judgedGroups, groupAlarms int
-	groupFailsNow             bool
+	groupFailedFor            int            // days, up to the last
 	columnAlarms              map[string]int // one that fails now counts as many
 }
 
@@ -58,7 +60,7 @@ func (s *study) try(days calendar.Day, wait time.Duration, all ...Keys) ([]recor
 	for i, check := range table.Checks {
 		records[i] = recordOf(histories[check].Results)
 		if records[i].keys, records[i].check = all[i], check; histories[check].Err != nil && check.GroupBy != nil {
-			records[i].groupFailsNow = true // It may have more values than its sample showed.
+			records[i].groupAlarms = mostAlarms // It may have more values than its sample showed.
 		} else if histories[check].Err != nil {
 			return nil, histories[check].Err
 		}
@@ -77,7 +79,9 @@ func recordOf(results []checks.Result) record {
 		if r.judged++; result.Status == checks.Fail && before.Status != checks.Fail {
 			r.alarms++
 		}
-		if len(result.FailingGroups()) > 0 && len(before.FailingGroups()) == 0 {
+		if r.groupFailedFor++; len(result.FailingGroups()) == 0 {
+			r.groupFailedFor = 0
+		} else if r.groupFailedFor == 1 {
 			r.groupAlarms++
 		}
 		for _, c := range result.Columns {
@@ -95,7 +99,7 @@ func recordOf(results []checks.Result) record {
 		}
 	}
 	r.seesEmpty, r.seesHalf = guarded >= 0.7*expected, halved >= expected/2
-	if r.groupFailsNow = len(before.FailingGroups()) > 0; before.Status == checks.Fail {
+	if before.Status == checks.Fail {
 		r.failsNow = before.Message
 	}
 	for _, c := range before.Columns {
