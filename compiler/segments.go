@@ -160,6 +160,12 @@ func (s *Scan) counts(probe *Probe, p Periods) d.Expr {
 	}
 	inSpan := s.field.startsWithin(start, probe.Grain, probe.Span)
 	switch {
+	case probe.Keys != nil && len(probe.Only) > 1: // Between the parts, limitKeys would make one more group.
+		var parts []d.Expr
+		for _, part := range probe.Only {
+			parts = append(parts, s.field.startsWithin(start, probe.Grain, part))
+		}
+		inSpan = d.Any(parts...)
 	case !probe.IsRanged():
 		inSpan = d.All(d.IsFinite.Of(p.Day), inSpan)
 	case probe.Span.Equal(s.Span) && s.field.Wall == nil && (!probe.WithEmpty || !s.hasHours()):

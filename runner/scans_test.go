@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
 	"github.com/rowcall/rowcall/internal/testenv"
 )
@@ -82,4 +83,17 @@ func TestFreshnessReadsOldRowsOnlyIfThereAreNoRecentOnes(t *testing.T) {
 
 	report, _ = run(t, newRunner(t, url, table("stopped", isFresh, lastWeek)))
 	assert.Contains(t, report.Results[0].Message, "its newest 'ts' is 2025-06-30")
+}
+
+func TestALaterRunOfTheMostGroupsIsOneScan(t *testing.T) {
+	url := testenv.Postgres(t)
+	testenv.Exec(t, url, "CREATE TABLE orders AS SELECT (row_number() OVER ()) % 10000 AS shop, ts FROM ("+yearOfRows+") AS minutes, generate_series(1, 4) "+
+		"WHERE ts >= '2025-10-15Z'")
+	r := newRunner(t, url, table("orders", "{rule: volumetric, field: ts, bounds: inferred, group_by: shop}"))
+	for _, ago := range []int{1, 0} {
+		report, err := r.Run(t.Context(), checks.Selector{}, checks.Moment{Clock: newYear.Clock.AddDate(0, 0, -ago)})
+		require.NoError(t, err)
+		assert.Equal(t, 10_000, report.Results[0].GroupsTotal)
+		assert.Equal(t, 1, report.Queries)
+	}
 }
