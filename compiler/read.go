@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
@@ -125,10 +126,19 @@ func (r *Reader) take(i int, isTotal bool) {
 		if probe.Grain == "" {
 			part.Tally = part.Plus(tally)
 		} else {
-			part.Segments = append(part.Segments, tally)
+			part.Segments = append(probe.withRoom(part.Segments), tally)
 		}
 		answer.Groups[group] = part
 	}
+}
+
+// withRoom grows a group's days in few steps, and not past those of the span: thousands of groups grow side by side.
+func (p *Probe) withRoom(days measure.Tallies) measure.Tallies {
+	if len(days) < cap(days) || p.Grain != calendar.Daily || !p.IsRanged() || p.Span.To.IsZero() {
+		return days
+	}
+	most := int(p.Span.To.Sub(p.Span.From)/(24*time.Hour)) + 1
+	return append(make(measure.Tallies, 0, max(len(days), min(4*len(days)+5, most))), days...)
 }
 
 // conclude puts an answer in order, and holds it against the limits.

@@ -143,14 +143,15 @@ func (r *recount) take() {
 	}
 	for _, part := range r.parts {
 		mended, held := mend(r.Segments, part, fresh, r.probe.Time.Zone)
-		were := r.Groups
-		if r.Segments, r.Groups = r.Segments.With(part, fresh), withGroups(r.Groups, part, r.fresh.Groups); !r.isForced {
+		groups := r.fresh.Groups
+		if r.Segments = r.Segments.With(part, fresh); !r.isForced {
 			for _, was := range held.Within(old) {
-				r.Groups = withGroups(r.Groups, only(was), were)
+				groups = withGroups(groups, only(was), r.Groups)
 			}
 			r.Segments = r.Segments.With(old, mended)
 			r.hasShrunk = r.hasShrunk || slices.ContainsFunc(held.Within(old), func(was measure.Tally) bool { return was.Rows > fewRows && !r.isJudged(was.Start) })
 		}
+		r.Groups = replaceGroups(r.Groups, part, groups)
 	}
 	if r.hasShrunk && r.ShrunkAt.IsZero() {
 		r.ShrunkAt = r.now

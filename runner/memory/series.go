@@ -2,6 +2,7 @@
 package memory
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -71,16 +72,25 @@ func only(segment measure.Tally) calendar.Span {
 
 // withGroups returns some groups with their segments in a span replaced by those of others. One with none left is dropped.
 func withGroups(groups map[measure.Group]measure.Part, span calendar.Span, others map[measure.Group]measure.Part) map[measure.Group]measure.Part {
-	all := make(map[measure.Group]measure.Part, len(groups))
-	for _, some := range []map[measure.Group]measure.Part{groups, others} {
-		for group := range some {
-			if _, isDone := all[group]; isDone {
-				continue
-			}
-			if segments := groups[group].Segments.With(span, others[group].Segments); len(segments) > 0 {
-				all[group] = measure.Part{Segments: segments}
-			}
+	return replaceGroups(maps.Clone(groups), span, others)
+}
+
+// replaceGroups is withGroups in the same map, so that the old segments need not all be held beside the new.
+func replaceGroups(groups map[measure.Group]measure.Part, span calendar.Span, others map[measure.Group]measure.Part) map[measure.Group]measure.Part {
+	if groups == nil {
+		groups = make(map[measure.Group]measure.Part, len(others))
+	}
+	for group := range others {
+		if _, isKnown := groups[group]; !isKnown {
+			groups[group] = measure.Part{}
 		}
 	}
-	return all
+	for group, part := range groups {
+		if segments := part.Segments.With(span, others[group].Segments); len(segments) > 0 {
+			groups[group] = measure.Part{Segments: segments}
+		} else {
+			delete(groups, group)
+		}
+	}
+	return groups
 }
