@@ -46,7 +46,8 @@ func (w *watch) due(ctx context.Context, view *store.Store, tables []*checks.Tab
 				continue
 			}
 			key, stamp := store.CheckKey{Table: table.Key, Check: check.ID}, latest[table.Key][check.ID].Stamp
-			last, isDue, isChanged := own[key], false, stamp != "" && anyones[key].Status != "" && stamp != check.Stamp() && w.tried[key] != check.Stamp()
+			var isDue bool
+			last, isChanged := own[key], stamp != "" && anyones[key].Status != "" && stamp != check.Stamp() && w.tried[key] != check.Stamp()
 			switch {
 			case table.Schedule != "": // Only then can the table be judged as it stands.
 				isDue = isChanged && check.Field != "" && check.Rule.About != rules.State

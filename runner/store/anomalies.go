@@ -25,7 +25,7 @@ type AnomalyQuery struct {
 }
 
 func (q AnomalyQuery) selecting(s session, column string) sq.SelectBuilder {
-	query := s.covered(sq.Select(column).From("rowcall_anomalies"))
+	query := s.coveredAnomalies(sq.Select(column).From("rowcall_anomalies"))
 	query = among(query, "status", q.Statuses)
 	query = s.ofTables(query, "table_key", q.Tables)
 	query = among(query, "check_id", q.Checks)
@@ -89,7 +89,7 @@ func (s *Store) OpenAnomalies(ctx context.Context, tables ...string) (map[string
 	var count OpenCount
 	query := sq.Select("table_key, COUNT(*) FILTER (WHERE status = 'active'), COUNT(*) FILTER (WHERE status <> 'active')").
 		From("rowcall_anomalies").Where("status IN ('active', 'acknowledged')").GroupBy("table_key")
-	err := s.each(ctx, s.ofTables(s.covered(query), "table_key", tables), []any{&table, &count.Active, &count.Acknowledged}, func() {
+	err := s.each(ctx, s.ofTables(s.coveredAnomalies(query), "table_key", tables), []any{&table, &count.Active, &count.Acknowledged}, func() {
 		sum := counts[plainKey(table)]
 		counts[plainKey(table)] = OpenCount{sum.Active + count.Active, sum.Acknowledged + count.Acknowledged}
 	})

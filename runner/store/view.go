@@ -76,12 +76,21 @@ func (s *Store) OfSources(sources []string) *Store {
 	return s.through(&v)
 }
 
-// covered narrows a query of results or anomalies to those whose other side, if any, the view may read.
+// covered narrows a query of results to those whose other side, if any, the view may read.
 func (s session) covered(query sq.SelectBuilder) sq.SelectBuilder {
 	if s.view == nil || s.view.sources == nil {
 		return query
 	}
 	return query.Where(sq.Eq{"other_source": append([]string{""}, s.view.sources...)})
+}
+
+// coveredAnomalies is covered for anomalies. It names the few that are left out, so that the rest are still counted from an index.
+func (s session) coveredAnomalies(query sq.SelectBuilder) sq.SelectBuilder {
+	if s.view == nil || s.view.sources == nil {
+		return query
+	}
+	hidden := sq.Select("id").From("rowcall_anomalies").Where("other_source <> ''").Where(sq.NotEq{"other_source": s.view.sources})
+	return query.Where(sq.Expr("id NOT IN (?)", hidden))
 }
 
 func (s *Store) through(v *view) *Store {
