@@ -72,7 +72,7 @@ def gx(queries: dict[str, str]) -> dict[str, int]:
 
 def main() -> None:
     tool, table, path, count = sys.argv[1:]
-    ask = {"soda": partial(soda, table), "soda-set": partial(soda_set, table), "gx": gx}[tool]
+    ask = {"soda": partial(soda, table), "soda-set": partial(soda_set, table), "gx": partial(gx)}[tool]
     workers = int(count)
     queries = list(json.loads(Path(path).read_text()).items())
     shares = [dict(queries[first::workers]) for first in range(min(workers, len(queries)))]
