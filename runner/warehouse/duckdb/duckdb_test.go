@@ -77,12 +77,12 @@ func TestDuckDBDescribesTablesAndViews(t *testing.T) {
 	assert.ErrorContains(t, found[5].Err, `no database "prod"`)
 	assert.ErrorContains(t, found[6].Err, `no schema "shp"`)
 
-	tables, err := w.List(t.Context())
+	listed, err := w.List(t.Context())
 	require.NoError(t, err)
 	require.ElementsMatch(t, []warehouse.Listed{
 		{Schema: "main", Name: "recent", Written: "recent", IsVisible: true}, {Schema: "shop", Name: "Order Lines", Written: `shop."Order Lines"`},
-	}, tables)
-	for _, table := range tables {
+	}, listed)
+	for _, table := range listed {
 		assert.NoError(t, w.Describe(t.Context(), []warehouse.Lookup{{Table: &checks.Table{Name: table.Written}}})[0].Err)
 	}
 }
