@@ -14,8 +14,10 @@ import (
 const (
 	// MaxGroupColumns is how many columns group_by may name.
 	MaxGroupColumns = 3
-	// ListedGroups is how many failing groups a finding carries, and NamedGroups how many its message names.
-	ListedGroups, NamedGroups = 100, 3
+	// ListedGroups is how many failing groups a finding carries.
+	ListedGroups = 100
+	// NamedGroups is how many its message names.
+	NamedGroups = 3
 )
 
 var groupByKey = Key{

@@ -271,29 +271,30 @@ def test_reconcile_against_other_nodes(project, monkeypatch, target):
     project.write("models/staged.sql", 'select * from {{ ref("orders") }}')
     project.write("models/joined.sql", '-- depends_on: {{ ref("staged") }}\nselect * from {{ ref("orders") }} where id <= {{ var("kept", 8) }}')
     project.write("models/later.sql", 'select * from {{ ref("joined") }}')
-    project.write(
+    project.edit(
         "rowcall.yaml",
+        "tables:\n",
         """tables:
   joined:
     checks:
-      - {id: model, rule: reconcile, against: staged, field: ordered_on, interval: yearly, lookback: 100, group_by: id}
+      - {id: model, rule: reconcile, against: staged, field: ordered_on, interval: monthly, lookback: 600, group_by: id}
       - {id: raw, rule: reconcile, against: raw.raw_orders, sum: id}
       - {id: later, rule: reconcile, against: later}
       - {id: keys, rule: duplicates, key: id}
 """,
     )
-    models = ("--select", "orders staged joined later")
+    models = ("--select", "staged joined later")
     project.dbt("parse")
     project.rowcall("dbt", code=3)
-    project.dbt("build", *models, *FIRST_BUILD)
+    project.dbt("build", *FIRST_BUILD)
     assert "later is not in the hook, because model joined does not depend on model later" in project.rowcall("dbt").stderr
 
     project.dbt("run", *models)
     assert set(statuses(project.check()).values()) == {"pass"}
-    assert "0 fired" in project.rowcall("backtest", "--check", "model").stdout
+    assert "1 never fired" in project.rowcall("backtest", "--check", "model").stdout
 
     message = project.dbt("run", *models, "--vars", "{kept: 7}", fails=True)["joined"]["message"]
-    assert "1 of 8 groups by id fail: 8. 8 has 0 rows in the Yearly time segment of 2026-01-01, against 1 in 'staged'" in message
+    assert "1 of 8 groups by id fail: 8. 8 has 0 rows in the Monthly time segment of 2026-03-01, against 1 in 'staged'" in message
     assert "has a sum of 'id' of 28, against 36 in 'raw.raw_orders'" in message
     raised = project.check(code=1)
     project.dbt("run", *models, "--vars", "{kept: 7, rowcall_let_through: [joined]}")

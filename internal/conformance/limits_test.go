@@ -131,7 +131,7 @@ func TestReconcileAcrossEnginesIsExplained(t *testing.T) {
 		dir, config := t.TempDir(), ordersConfig(nil,
 			"id: days, rule: reconcile, against: raw, field: ts", "id: day-sums, rule: reconcile, against: raw, field: ts, sum: amount",
 			"id: totals, rule: reconcile, against: raw", "id: sums, rule: reconcile, against: raw, sum: amount",
-			"id: shops, rule: reconcile, against: raw, field: ts, group_by: shop") + "  raw:\n"
+			"id: shops, rule: reconcile, against: raw, field: ts, group_by: shop")+"  raw:\n"
 		other := "csv"
 		if e.name == "csv" || e.name == "clickhouse" {
 			other = "postgres"
