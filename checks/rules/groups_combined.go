@@ -16,7 +16,11 @@ import (
 // combine adds the groups' verdicts to the table's, which is zero unless its bounds are inferred.
 func (r roll) combine(total Finding, members []member) Finding {
 	counts, f := statuses(members), total
-	counts[Pass] += r.leftOut()
+	if r.leftOut() > 0 && r.Lookback > 0 && r.first.Field.Starts(segmentsQuery(r.Case)) == nil { // All that is due is excluded.
+		counts[Skipped] += r.leftOut()
+	} else {
+		counts[Pass] += r.leftOut()
+	}
 	failing := slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.Status != Fail })
 	if len(failing) == 0 && total.Status != Fail {
 		failing = slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.Status != Tolerated })

@@ -157,7 +157,12 @@ func (c Case) judgePercents(gauges []gauge, facts Facts) (Finding, []reading, bo
 	rank := func(r reading) int {
 		return slices.Index([]bool{r.kind != "", r.lacking == 0 && r.Rows > 0, true}, true)
 	}
-	slices.SortStableFunc(readings, func(a, b reading) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.excess(), a.excess())) })
+	slices.SortStableFunc(readings, func(a, b reading) int {
+		if c.Bounds != Inferred { // They share a max, so even of those that pass the worst has the most.
+			return cmp.Compare(b.Hits, a.Hits)
+		}
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(b.excess(), a.excess()))
+	})
 	for _, r := range readings {
 		if c.IsDrawn && r.Rows > 0 {
 			finding.All.Columns = append(finding.All.Columns, r.asColumn())

@@ -8,6 +8,7 @@ results:
     columns: [{column: email, value: 30, count: 3, kind: oversized, allowed: {max: 20}}]
     message: "Table 'orders' has 3 of 10 rows in the 1-day window ending 2026-03-31 in which 'email' is NULL: 30.000%, outside the range of 0% to 20%"
   at-the-bound: pass count=3 value=30
+  worst-of-good: pass count=3 value=30
   every-column: fail count=2 value=25
   undated: fail count=2 value=15.3846153846
   by-line: {is: fail, groups_total: 3, groups_failed: 2}

@@ -1,6 +1,7 @@
 -- orders
 --   named (nulls): Share of NULLs in email, line among rows by ts over 1 day, at most 20%
 --   at-the-bound (nulls): Share of NULLs in email among rows by ts over 1 day, at most 30%
+--   worst-of-good (nulls): Share of NULLs in line, email among rows by ts over 1 day, at most 50%
 --   every-column (nulls): Share of NULLs in each column among rows by ts over 2 days, at most 5%
 --   by-line (nulls): Share of NULLs in email among rows by ts over 1 day, at most 40%, for each line
 --   no-rows (nulls): Share of NULLs in each column among rows by ts over 1 day, at most 0%
@@ -73,6 +74,30 @@ WITH days AS (
       WHEN GROUPING(local_day, by_line) = 1 THEN
         sumOrNull(
           CASE
+            WHEN local_day >= toDate('2026-03-31') AND local_day < toDate('2026-04-01') THEN rows_in_day
+          END
+        )
+    END AS worst_of_good_in_segment,
+    CASE
+      WHEN GROUPING(local_day, by_line) = 1 THEN
+        sumOrNull(
+          CASE
+            WHEN local_day >= toDate('2026-03-31') AND local_day < toDate('2026-04-01') THEN has_line_in_day
+          END
+        )
+    END AS has_line_all_2,
+    CASE
+      WHEN GROUPING(local_day, by_line) = 1 THEN
+        sumOrNull(
+          CASE
+            WHEN local_day >= toDate('2026-03-31') AND local_day < toDate('2026-04-01') THEN has_email_in_day
+          END
+        )
+    END AS has_email_all_3,
+    CASE
+      WHEN GROUPING(local_day, by_line) = 1 THEN
+        sumOrNull(
+          CASE
             WHEN
               every_column_in_day > 0 AND local_day >= toDate('2026-03-30') AND local_day < toDate('2026-04-01')
             THEN every_column_in_day
@@ -94,7 +119,7 @@ WITH days AS (
             WHEN local_day >= toDate('2026-03-30') AND local_day < toDate('2026-04-01') THEN has_line_in_day_2
           END
         )
-    END AS has_line_all_2,
+    END AS has_line_all_3,
     CASE
       WHEN GROUPING(local_day, by_line) = 1 THEN
         sumOrNull(
@@ -102,7 +127,7 @@ WITH days AS (
             WHEN local_day >= toDate('2026-03-30') AND local_day < toDate('2026-04-01') THEN has_email_in_day_2
           END
         )
-    END AS has_email_all_3,
+    END AS has_email_all_4,
     CASE
       WHEN GROUPING(local_day, by_line) = 0 THEN
         sumOrNull(
@@ -118,7 +143,7 @@ WITH days AS (
             WHEN local_day >= toDate('2026-03-31') AND local_day < toDate('2026-04-01') THEN has_email_in_day
           END
         )
-    END AS has_email_all_4,
+    END AS has_email_all_5,
     CASE
       WHEN
         GROUPING(local_day, by_line) = 2
@@ -153,7 +178,7 @@ WITH days AS (
             WHEN local_day >= toDate('2026-03-26') AND local_day < toDate('2026-03-27') THEN has_line_in_day
           END
         )
-    END AS has_line_all_3,
+    END AS has_line_all_4,
     CASE
       WHEN GROUPING(local_day, by_line) = 1 THEN
         sumOrNull(
@@ -161,11 +186,11 @@ WITH days AS (
             WHEN local_day >= toDate('2026-03-26') AND local_day < toDate('2026-03-27') THEN has_email_in_day
           END
         )
-    END AS has_email_all_5,
+    END AS has_email_all_6,
     CASE WHEN GROUPING(local_day, by_line) = 1 THEN sumOrNull(rows_in_day) END AS too_young_in_segment,
     CASE WHEN GROUPING(local_day, by_line) = 1 THEN sumOrNull(has_id_in_day_2) END AS has_id_all_3,
-    CASE WHEN GROUPING(local_day, by_line) = 1 THEN sumOrNull(has_line_in_day) END AS has_line_all_4,
-    CASE WHEN GROUPING(local_day, by_line) = 1 THEN sumOrNull(has_email_in_day) END AS has_email_all_6
+    CASE WHEN GROUPING(local_day, by_line) = 1 THEN sumOrNull(has_line_in_day) END AS has_line_all_5,
+    CASE WHEN GROUPING(local_day, by_line) = 1 THEN sumOrNull(has_email_in_day) END AS has_email_all_7
   FROM days
   GROUP BY GROUPING SETS ((), (local_day), (local_day, by_line), (by_line))
 ), marked AS (
@@ -181,25 +206,29 @@ SELECT
   CASE WHEN named_in_segment IS NOT NULL THEN has_line_all END AS has_line,
   CASE WHEN at_the_bound_in_segment IS NOT NULL THEN at_the_bound_in_segment END AS at_the_bound_rows,
   CASE WHEN at_the_bound_in_segment IS NOT NULL THEN has_email_all_2 END AS has_email_2,
+  CASE WHEN worst_of_good_in_segment IS NOT NULL THEN worst_of_good_in_segment END AS worst_of_good_rows,
+  CASE WHEN worst_of_good_in_segment IS NOT NULL THEN has_line_all_2 END AS has_line_2,
+  CASE WHEN worst_of_good_in_segment IS NOT NULL THEN has_email_all_3 END AS has_email_3,
   CASE WHEN every_column_in_segment IS NOT NULL THEN every_column_in_segment END AS every_column_rows,
   CASE WHEN every_column_in_segment IS NOT NULL THEN has_id_all END AS has_id,
-  CASE WHEN every_column_in_segment IS NOT NULL THEN has_line_all_2 END AS has_line_2,
-  CASE WHEN every_column_in_segment IS NOT NULL THEN has_email_all_3 END AS has_email_3,
+  CASE WHEN every_column_in_segment IS NOT NULL THEN has_line_all_3 END AS has_line_3,
+  CASE WHEN every_column_in_segment IS NOT NULL THEN has_email_all_4 END AS has_email_4,
   CASE WHEN is_total = 1 THEN by_line_all_groups END AS by_line_groups,
   CASE WHEN by_line_in_segment IS NOT NULL AND by_line_all_groups <= 10000 THEN by_line_in_segment END AS by_line_rows,
-  CASE WHEN by_line_in_segment IS NOT NULL AND by_line_all_groups <= 10000 THEN has_email_all_4 END AS has_email_4,
+  CASE WHEN by_line_in_segment IS NOT NULL AND by_line_all_groups <= 10000 THEN has_email_all_5 END AS has_email_5,
   CASE WHEN no_rows_in_segment IS NOT NULL THEN no_rows_in_segment END AS no_rows_rows,
   CASE WHEN no_rows_in_segment IS NOT NULL THEN has_id_all_2 END AS has_id_2,
-  CASE WHEN no_rows_in_segment IS NOT NULL THEN has_line_all_3 END AS has_line_3,
-  CASE WHEN no_rows_in_segment IS NOT NULL THEN has_email_all_5 END AS has_email_5,
+  CASE WHEN no_rows_in_segment IS NOT NULL THEN has_line_all_4 END AS has_line_4,
+  CASE WHEN no_rows_in_segment IS NOT NULL THEN has_email_all_6 END AS has_email_6,
   CASE WHEN too_young_in_segment IS NOT NULL THEN too_young_in_segment END AS too_young_rows,
   CASE WHEN too_young_in_segment IS NOT NULL THEN has_id_all_3 END AS has_id_3,
-  CASE WHEN too_young_in_segment IS NOT NULL THEN has_line_all_4 END AS has_line_4,
-  CASE WHEN too_young_in_segment IS NOT NULL THEN has_email_all_6 END AS has_email_6
+  CASE WHEN too_young_in_segment IS NOT NULL THEN has_line_all_5 END AS has_line_5,
+  CASE WHEN too_young_in_segment IS NOT NULL THEN has_email_all_7 END AS has_email_7
 FROM marked
 WHERE is_total = 1
   OR named_in_segment IS NOT NULL
   OR at_the_bound_in_segment IS NOT NULL
+  OR worst_of_good_in_segment IS NOT NULL
   OR every_column_in_segment IS NOT NULL
   OR (by_line_in_segment IS NOT NULL AND by_line_all_groups <= 10000)
   OR no_rows_in_segment IS NOT NULL

@@ -3,6 +3,7 @@ tables:
     checks:
       - {id: named, rule: nulls, field: ts, columns: [email, line], max: 20}
       - {id: at-the-bound, rule: nulls, field: ts, columns: email, max: 30}
+      - {id: worst-of-good, rule: nulls, field: ts, columns: [line, email], max: 50}
       - {id: every-column, rule: nulls, field: ts, window: 2, max: 5, filter: line == 1}
       - {id: undated, rule: nulls, except: [email], max: 0}
       - {id: by-line, rule: nulls, field: ts, columns: email, max: 40, group_by: line}

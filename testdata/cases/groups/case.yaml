@@ -38,3 +38,4 @@ results:
     groups: [{group: {country: null}, count: 0, kind: short, value: 0, allowed: {min: 1.8}}]
   none-kept: {is: fail count=0 value=0, groups_total: 0}
   calm: {is: pass 0/4, groups_total: 2, groups: []}
+  day-off: {is: skipped 0/0, groups_failed: 0}

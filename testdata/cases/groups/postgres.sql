@@ -10,6 +10,7 @@
 --   real (share): Share of rows by ts over 1 day that meet a condition, at least 90%, for each country
 --   none-kept (volumetric): Rows by ts over 1 day, at least 1, for each country
 --   calm (time_distribution_size): Daily rows by ts, at least 3, for each country
+--   day-off (time_distribution_size): Daily rows by ts, at least 3, for each country
 WITH source_rows AS (
   SELECT "ts", "country", "is_test", "shop"
   FROM "orders"
@@ -245,7 +246,36 @@ WITH source_rows AS (
         )
         IS NOT NULL
       THEN 1
-    END AS calm_group
+    END AS calm_group,
+    CASE
+      WHEN
+        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 11
+      THEN
+        sum(
+          CASE
+            WHEN
+              local_day >= DATE '2026-03-30'
+              AND local_day < DATE '2026-04-01'
+              AND extract(isodow FROM local_day) NOT IN (2)
+            THEN rows_in_day
+          END
+        )
+    END AS day_off_in_segment,
+    CASE
+      WHEN
+        GROUPING(local_day, month_start, by_country, by_is_test, by_shop) = 27
+        AND sum(
+          CASE
+            WHEN
+              local_day >= DATE '2026-03-30'
+              AND local_day < DATE '2026-04-01'
+              AND extract(isodow FROM local_day) NOT IN (2)
+            THEN rows_in_day
+          END
+        )
+        IS NOT NULL
+      THEN 1
+    END AS day_off_group
   FROM starts
   GROUP BY GROUPING SETS (
     (),
@@ -297,7 +327,16 @@ WITH source_rows AS (
     count(CASE WHEN segment_day >= DATE '2026-03-30' THEN calm_in_segment END)
     OVER (PARTITION BY by_country) AS calm_filled,
     count(calm_in_segment) OVER (PARTITION BY by_country) AS calm_read,
-    count(CASE WHEN segment_day >= DATE '2026-03-30' THEN calm_in_segment END) OVER () AS calm_all_segments
+    count(CASE WHEN segment_day >= DATE '2026-03-30' THEN calm_in_segment END) OVER () AS calm_all_segments,
+    count(day_off_group) OVER () AS day_off_all_groups,
+    count(
+      CASE WHEN segment_day >= DATE '2026-03-31' AND day_off_in_segment < 3 THEN day_off_in_segment END
+    )
+    OVER (PARTITION BY by_country) AS day_off_outside,
+    count(CASE WHEN segment_day >= DATE '2026-03-31' THEN day_off_in_segment END)
+    OVER (PARTITION BY by_country) AS day_off_filled,
+    count(day_off_in_segment) OVER (PARTITION BY by_country) AS day_off_read,
+    count(CASE WHEN segment_day >= DATE '2026-03-31' THEN day_off_in_segment END) OVER () AS day_off_all_segments
   FROM segments
 )
 SELECT
@@ -357,7 +396,16 @@ SELECT
       AND calm_all_groups <= 10000
       AND (calm_outside > 0 OR calm_filled = calm_read OR calm_filled < 2)
     THEN calm_in_segment
-  END AS calm_rows
+  END AS calm_rows,
+  CASE WHEN is_total = 1 THEN day_off_all_groups END AS day_off_groups,
+  CASE WHEN is_total = 1 THEN day_off_all_segments END AS day_off_segments,
+  CASE
+    WHEN
+      day_off_in_segment IS NOT NULL
+      AND day_off_all_groups <= 10000
+      AND (day_off_outside > 0 OR day_off_filled = day_off_read OR day_off_filled < 0)
+    THEN day_off_in_segment
+  END AS day_off_rows
 FROM marked
 WHERE is_total = 1
   OR (
@@ -379,5 +427,10 @@ WHERE is_total = 1
     calm_in_segment IS NOT NULL
     AND calm_all_groups <= 10000
     AND (calm_outside > 0 OR calm_filled = calm_read OR calm_filled < 2)
+  )
+  OR (
+    day_off_in_segment IS NOT NULL
+    AND day_off_all_groups <= 10000
+    AND (day_off_outside > 0 OR day_off_filled = day_off_read OR day_off_filled < 0)
   )
 LIMIT 2000001;

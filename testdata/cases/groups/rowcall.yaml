@@ -12,3 +12,4 @@ tables:
       - {id: real, rule: share, field: ts, condition: "!is_test", min: 90, group_by: country}
       - {id: none-kept, rule: volumetric, field: ts, comparison: absolute_value, min: 1, filter: shop > 9, group_by: country}
       - {id: calm, rule: time_distribution_size, field: ts, interval: daily, lookback: 2, min: 3, filter: shop == 1, group_by: country}
+      - {id: day-off, rule: time_distribution_size, field: ts, interval: daily, lookback: 1, min: 3, exclude: [tuesday], group_by: country}
