@@ -52,8 +52,8 @@ func (r *Runner) evaluate(ctx context.Context, tasks []task, moment checks.Momen
 			}
 			o.checks = append(o.checks, check)
 		}
-		if o.checks == nil && !t.measures {
-			paused = append(paused, o)
+		if isGone := t.table.Discovered != nil && t.table.Discovered.IsGone; isGone || o.checks == nil && !t.measures {
+			paused, keys = append(paused, o), append(keys, t.table.Key)
 		} else {
 			live, keys = append(live, o), append(keys, t.table.Key)
 			requests = append(requests, fetch.Request{Table: t.table, Questions: compiler.QuestionsAt(moment, o.checks...), Presume: true})
@@ -74,6 +74,10 @@ func (r *Runner) evaluate(ctx context.Context, tasks []task, moment checks.Momen
 		return nil, err
 	}
 	for _, o := range paused {
+		if o.checks != nil {
+			o.unread = unread
+			judgeGone(o, pasts, moment)
+		}
 		done(o)
 	}
 	return append(live, paused...), nil

@@ -202,7 +202,7 @@ func TestAChartAsksOnlyForWhatIsNotRemembered(t *testing.T) {
 		resolved, err := l.Resolve(t.Context())
 		require.NoError(t, err)
 		check := resolved.Config.Check("median")
-		drawn, err := backtest.Chart(t.Context(), resolved, []*checks.Check{check}, backtest.Days{From: l.today - 4, To: l.today - 1}, l.moment())
+		drawn, err := backtest.Chart(t.Context(), resolved.Sources(), resolved.Store, []*checks.Check{check}, backtest.Days{From: l.today - 4, To: l.today - 1}, l.moment())
 		require.NoError(t, err)
 		var counts []int64
 		for _, point := range drawn[check].Whole {
@@ -221,7 +221,7 @@ func TestAChartCountsTheHoursThatWereStillToCome(t *testing.T) {
 		resolved, err := l.Resolve(t.Context())
 		require.NoError(t, err)
 		check := resolved.Config.Check("hours")
-		drawn, err := backtest.Chart(t.Context(), resolved, []*checks.Check{check}, backtest.Days{From: l.today, To: l.today}, l.moment())
+		drawn, err := backtest.Chart(t.Context(), resolved.Sources(), resolved.Store, []*checks.Check{check}, backtest.Days{From: l.today, To: l.today}, l.moment())
 		require.NoError(t, err)
 		assert.Equal(t, int64(400), drawn[check].Segments.Segments[0].Rows)
 	})

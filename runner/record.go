@@ -117,6 +117,7 @@ func (r *Runner) RecordHookFailures(ctx context.Context, failures []checks.Resul
 // finish puts the report in config order and sends the alerts that are due.
 func (r *Runner) finish(ctx context.Context, report *Report, moment checks.Moment) {
 	r.Config.Sort(report.Results)
+	report.Err = errors.Join(report.Err, r.undiscovered)
 	if ctx.Err() != nil {
 		report.Err = errors.Join(report.Err, errors.New("interrupted"))
 	} else if r.Store != nil && !r.DryRun {

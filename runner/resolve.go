@@ -18,12 +18,24 @@ import (
 var inferredWindows = []int{1, 7, 28}
 
 // Resolve returns a runner whose store shows only this config's part, and whose config stands in its Environment and
-// has the checks that infer_checks authors. It writes nothing. Run and Sweep call it themselves.
+// has the tables that discover knows of and the checks that infer_checks authors. It writes nothing. Run and Sweep call it themselves.
 // With an error, the store or inferred checks may be missing.
 func (r *Runner) Resolve(ctx context.Context) (*Runner, error) {
 	if r.isResolved {
 		return r, nil
 	}
+	if r.Config.Discover != nil && r.Store != nil {
+		view, err := r.Store.For(ctx, r.viewer())
+		known, recallErr := r.recall(ctx, view)
+		next, readErr := r.withDiscovered(known)
+		next, resolveErr := next.resolveKnown(ctx)
+		return next, cmp.Or(err, recallErr, readErr, resolveErr)
+	}
+	return r.resolveKnown(ctx)
+}
+
+// resolveKnown is Resolve for a config that has all its tables.
+func (r *Runner) resolveKnown(ctx context.Context) (*Runner, error) {
 	if r.Store == nil {
 		return r.inferFrom(ctx, nil)
 	}

@@ -42,6 +42,7 @@ type Runner struct {
 	isResolved bool
 	reached    func(source string, identify func() (checks.Server, bool))
 	news       []string
+	undiscovered error
 }
 
 // Report is what a run or a sweep found.
@@ -93,7 +94,10 @@ func (r *Runner) Run(ctx context.Context, selector checks.Selector, moment check
 		health, report.Err = r.Store.Health(ctx, moment.Clock)
 	}
 	tasks, err := r.tasks(selector, health)
-	if err != nil {
+	if err != nil && r.undiscovered != nil {
+		report.Err = errors.Join(report.Err, r.undiscovered)
+		return report, nil
+	} else if err != nil {
 		return nil, err
 	}
 	outcomes, err := r.evaluate(ctx, tasks, moment, func(*outcome) {})

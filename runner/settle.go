@@ -37,7 +37,13 @@ func (r *Runner) settle(ctx context.Context, selector checks.Selector, now time.
 	if err != nil {
 		return r.withoutStore(err)
 	}
-	tables, _ := r.Config.SelectTables(selector)
+	tables, unknown := r.Config.SelectTables(selector)
+	if r.Config.Discover != nil && (unknown != nil || len(selector.Tables)+len(selector.Checks)+len(selector.Tags) == 0) {
+		r, err = r.Discover(ctx, now)
+		r = new(*r)
+		r.undiscovered = err
+		tables, _ = r.Config.SelectTables(selector)
+	}
 	return r.settleTables(ctx, now, func(t *checks.Table) bool { return slices.Contains(tables, t) })
 }
 
@@ -68,7 +74,7 @@ func (r *Runner) settleTables(ctx context.Context, now time.Time, isRun func(*ch
 		return r.withoutStore(err)
 	}
 	settled := *r
-	if settled.Store, settled.news = view.Own(), view.News(); !r.DryRun {
+	if settled.Store, settled.news = view.Own(), slices.Concat(r.news, view.News()); !r.DryRun {
 		settled.reached = func(source string, identify func() (checks.Server, bool)) { view.Reached(source, now, identify) }
 	}
 	if isNew { // It may have found a history that Resolve could not.

@@ -54,7 +54,7 @@ func (r *Runner) Sweep(ctx context.Context, selector checks.Selector, clock time
 	for _, table := range tables {
 		if table.IsElsewhere() {
 			s.settled[table.Key] = SweptTable{State: Elsewhere}
-		} else if !table.TrackVolume {
+		} else if !table.TrackVolume || table.Discovered != nil && table.Discovered.IsGone {
 			s.settled[table.Key] = SweptTable{State: Untracked}
 		}
 	}

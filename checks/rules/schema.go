@@ -75,6 +75,8 @@ func judgeSchema(c Case, facts Facts) Finding {
 		}
 	}
 	switch {
+	case len(columns) == 0:
+		return finding.saying(failIf(changes != nil), Wording{c.tableText() + "is gone"}, nil)
 	case known == nil:
 		return finding.saying(Pass, Wording{opening + ", which later runs will expect"}, nil)
 	case changes == nil:

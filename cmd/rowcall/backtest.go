@@ -31,6 +31,7 @@ A draft is replayed if --check names it.`,
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return a.withStore(cmd.Context(), store.OpenExisting, func(r *runner.Runner) error {
 			activateDrafts(r.Config, selector.Checks)
+			r = a.withDiscovered(cmd.Context(), r, a.now())
 			selected, err := r.Config.Select(*selector)
 			if err != nil {
 				return err
@@ -41,7 +42,7 @@ A draft is replayed if --check names it.`,
 
 			r.Timeout = *timeout
 			stop := a.showProgress(r)
-			report, err := backtest.Replay(cmd.Context(), r, selected, days, now)
+			report, err := r.Backtest(cmd.Context(), selected, days.From, days.To, now)
 			stop()
 			if err != nil {
 				return err

@@ -10,6 +10,7 @@ import (
 	"github.com/rowcall/rowcall/dialects"
 	"github.com/rowcall/rowcall/internal/catalog"
 	"github.com/rowcall/rowcall/runner/fetch"
+	"github.com/rowcall/rowcall/runner/store"
 )
 
 func (a *app) compileCommand() *cobra.Command {
@@ -36,6 +37,15 @@ or else from the source. With --at the output is the same every time.`,
 		config, err := a.loadToCheck(ownChecks)
 		if err != nil {
 			return err
+		}
+		if config.Discover != nil && !*asHook {
+			r, err := a.newRunner(cmd.Context(), config, store.OpenExisting)
+			defer closeRunner(r)
+			if err != nil {
+				a.log("rowcall: going on without the tables of discover: %s", err)
+			} else {
+				config = a.withDiscovered(cmd.Context(), r, moment.Clock).Config
+			}
 		}
 		selected, err := config.In(a.environment).Select(*selector)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/compiler"
@@ -189,4 +190,15 @@ func (a *app) withRunner(ctx context.Context, config *checks.Config, open storeO
 		return err
 	}
 	return use(r)
+}
+
+// withDiscovered returns the runner with the tables that a run would now find, or else with those that it knows. It stores none.
+func (a *app) withDiscovered(ctx context.Context, r *runner.Runner, now time.Time) *runner.Runner {
+	dry := *r
+	dry.DryRun = true
+	found, err := dry.Discover(ctx, now)
+	if err != nil {
+		a.log("rowcall: going on without new tables: %s", err)
+	}
+	return found
 }

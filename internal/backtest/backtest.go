@@ -14,9 +14,9 @@ import (
 	"github.com/rowcall/rowcall/checks/measure"
 	"github.com/rowcall/rowcall/checks/rules"
 	"github.com/rowcall/rowcall/compiler"
-	"github.com/rowcall/rowcall/runner"
 	"github.com/rowcall/rowcall/runner/fetch"
 	"github.com/rowcall/rowcall/runner/memory"
+	"github.com/rowcall/rowcall/runner/store"
 	"github.com/rowcall/rowcall/runner/warehouse"
 )
 
@@ -26,27 +26,19 @@ const MaxDays = 3660
 // Days is a stretch of days with both ends included.
 type Days struct{ From, To calendar.Day }
 
-// Replay says what the checks would have said of each day: check by check, a result for each day, or one error in
-// their place. It stores nothing. An error is a mistake in the days or in a source's settings.
-func Replay(ctx context.Context, r *runner.Runner, selected []*checks.Check, days Days, now checks.Moment) (*runner.Report, error) {
+// Replay says what the checks would have said of each day. An error is a mistake in the days or in a source's settings.
+func Replay(ctx context.Context, sources fetch.Sources, stored *store.Store, selected []*checks.Check, days Days, now checks.Moment) (Histories, warehouse.Cost, error) {
 	switch {
 	case days.From > days.To:
-		return nil, fmt.Errorf("the first day, %s, is after the last, %s", days.From, days.To)
+		return nil, warehouse.Cost{}, fmt.Errorf("the first day, %s, is after the last, %s", days.From, days.To)
 	case days.To-days.From >= MaxDays:
-		return nil, fmt.Errorf("a backtest takes at most %d days", MaxDays)
+		return nil, warehouse.Cost{}, fmt.Errorf("a backtest takes at most %d days", MaxDays)
 	}
-	histories, cost, err := trace(ctx, r, selected, days, now, false)
-	report := r.NewReport(now)
-	for _, check := range selected {
-		if history := histories[check]; history.Err != nil {
-			report.Results = append(report.Results, check.Unjudged(now, history.Err))
-		} else {
-			report.Results = append(report.Results, history.Results...)
-		}
-	}
-	report.Cost = cost
-	return report, err
+	return replay{store: stored, days: days, now: now}.tables(ctx, sources, selected)
 }
+
+// Histories has one for each check.
+type Histories map[*checks.Check]History
 
 // History is a check over some days.
 type History struct {
@@ -59,59 +51,72 @@ type History struct {
 }
 
 // Chart is Replay for drawing. It asks the warehouse only for the counts that the store does not remember.
-func Chart(ctx context.Context, r *runner.Runner, selected []*checks.Check, days Days, now checks.Moment) (map[*checks.Check]History, error) {
-	histories, _, err := trace(ctx, r, selected, days, now, true)
+func Chart(ctx context.Context, sources fetch.Sources, stored *store.Store, selected []*checks.Check, days Days, now checks.Moment) (Histories, error) {
+	histories, _, err := replay{store: stored, days: days, now: now, isChart: true}.tables(ctx, sources, selected)
 	return histories, err
 }
 
-func trace(ctx context.Context, r *runner.Runner, selected []*checks.Check, days Days, now checks.Moment, isChart bool) (map[*checks.Check]History, warehouse.Cost, error) {
+// OnTable is Replay for checks of a table that is being visited, with no store.
+func OnTable(ctx context.Context, table *fetch.Table, some []*checks.Check, days Days, now checks.Moment) Histories {
+	return replay{days: days, now: now}.onTable(ctx, table, some)
+}
+
+// replay is what to go through. Each table has a copy, with its own reader.
+type replay struct {
+	reader
+	store   *store.Store
+	days    Days
+	now     checks.Moment
+	isChart bool
+}
+
+func (p replay) tables(ctx context.Context, sources fetch.Sources, selected []*checks.Check) (Histories, warehouse.Cost, error) {
+	type outcome struct {
+		histories Histories
+		cost      warehouse.Cost
+	}
 	byTable := checks.ByTable(selected)
-	replays, err := fetch.Each(ctx, r.Sources(), fetch.Requests(selected, now), func(i int, table *fetch.Table) *replay {
-		p := &replay{Runner: r, reader: reader{ctx, table, table.Ask, map[string]*series{}}, days: days, now: now, isChart: isChart, histories: map[*checks.Check]History{}}
-		if isChart {
-			p.ask = memory.Table{Table: table, Store: r.Store}.Draw
-		}
-		var questions []compiler.Question
-		for _, check := range byTable[i] {
-			if isChart && check.Rule.About == rules.Segments {
-				questions = append(questions, p.allSegments(check)...)
-				continue
-			}
-			for day := days.From; day <= days.To; day++ {
-				if c, reason := p.caseOn(check, day); reason == "" {
-					questions = append(questions, until(p.end(day), compiler.Questions(check, c.Needs().Queries...))...)
-				}
-			}
-		}
-		p.read(questions)
-		for _, check := range byTable[i] {
-			if isChart && check.Rule.About == rules.Segments {
-				p.histories[check] = p.drawSegments(check)
-			} else {
-				p.histories[check] = p.judge(check)
-			}
-		}
-		return p
+	outcomes, err := fetch.Each(ctx, sources, fetch.Requests(selected, p.now), func(i int, table *fetch.Table) outcome {
+		histories := p.onTable(ctx, table, byTable[i])
+		return outcome{histories, table.Cost}
 	})
-	all, cost := map[*checks.Check]History{}, warehouse.Cost{}
-	for _, p := range replays {
-		maps.Copy(all, p.histories)
-		cost.Add(p.table.Cost)
+	all, cost := Histories{}, warehouse.Cost{}
+	for _, o := range outcomes {
+		maps.Copy(all, o.histories)
+		cost.Add(o.cost)
 	}
 	return all, cost, err
 }
 
-// replay is the work on one table.
-type replay struct {
-	*runner.Runner
-	reader
-	days      Days
-	now       checks.Moment
-	isChart   bool
-	histories map[*checks.Check]History
+func (p replay) onTable(ctx context.Context, table *fetch.Table, some []*checks.Check) Histories {
+	if p.reader = (reader{ctx, table, table.Ask, map[string]*series{}}); p.isChart {
+		p.ask = memory.Table{Table: table, Store: p.store}.Draw
+	}
+	var questions []compiler.Question
+	for _, check := range some {
+		if p.isChart && check.Rule.About == rules.Segments {
+			questions = append(questions, p.allSegments(check)...)
+			continue
+		}
+		for day := p.days.From; day <= p.days.To; day++ {
+			if c, reason := p.caseOn(check, day); reason == "" {
+				questions = append(questions, until(p.end(day), compiler.Questions(check, c.Needs().Queries...))...)
+			}
+		}
+	}
+	p.read(questions)
+	histories := Histories{}
+	for _, check := range some {
+		if p.isChart && check.Rule.About == rules.Segments {
+			histories[check] = p.drawSegments(check)
+		} else {
+			histories[check] = p.judge(check)
+		}
+	}
+	return histories
 }
 
-func (p *replay) end(day calendar.Day) time.Time { return (day + 1).Start(p.table.Zone) }
+func (p replay) end(day calendar.Day) time.Time { return (day + 1).Start(p.table.Zone) }
 
 // isPlain reports whether one range holds for all of a check's segments.
 func isPlain(check *checks.Check) bool {
@@ -119,7 +124,7 @@ func isPlain(check *checks.Check) bool {
 }
 
 // allSegments asks for a check's segments on the days, whatever its lookback and its bounds.
-func (p *replay) allSegments(check *checks.Check) []compiler.Question {
+func (p replay) allSegments(check *checks.Check) []compiler.Question {
 	if !isPlain(check) {
 		return compiler.Questions(check, p.wholeStretch(check).Needs().Queries...)
 	}
@@ -128,7 +133,7 @@ func (p *replay) allSegments(check *checks.Check) []compiler.Question {
 	return compiler.Questions(check, query)
 }
 
-func (p *replay) drawSegments(check *checks.Check) (history History) {
+func (p replay) drawSegments(check *checks.Check) (history History) {
 	end := p.end(p.days.To)
 	replies := p.answer(end, p.allSegments(check)...)
 	if isPlain(check) {
@@ -144,14 +149,14 @@ func (p *replay) drawSegments(check *checks.Check) (history History) {
 }
 
 // asker answers a check as if no row lay at or after end.
-func (p *replay) asker(check *checks.Check, end time.Time) func(...measure.Query) []fetch.Reply {
+func (p replay) asker(check *checks.Check, end time.Time) func(...measure.Query) []fetch.Reply {
 	return func(queries ...measure.Query) []fetch.Reply {
 		return p.answer(end, compiler.Questions(check, queries...)...)
 	}
 }
 
 // goneGroups is the only past that a chart has. A group that has long been gone has no rows by which to know of it.
-func (p *replay) goneGroups(check *checks.Check) rules.Past {
+func (p replay) goneGroups(check *checks.Check) rules.Past {
 	if !p.isChart || check.GroupBy == nil {
 		return rules.Past{}
 	}
@@ -159,13 +164,13 @@ func (p *replay) goneGroups(check *checks.Check) rules.Past {
 	if err != nil {
 		return rules.Past{}
 	}
-	pasts, _ := p.Store.Pasts(p.ctx, []string{check.Table.Key}, p.now.Clock) // With an error it knows of none.
+	pasts, _ := p.store.Pasts(p.ctx, []string{check.Table.Key}, p.now.Clock) // With an error it knows of none.
 	past := pasts(check, probe.Series().Relation)
 	return rules.Past{Kept: rules.Kept{Of: past.Kept.Of, Gone: past.Kept.Gone}, AcceptedAt: past.AcceptedAt}
 }
 
 // wholeStretch returns the case whose lookback is all the complete segments on the days.
-func (p *replay) wholeStretch(check *checks.Check) rules.Case {
+func (p replay) wholeStretch(check *checks.Check) rules.Case {
 	c, settings := check.Case(p.now), check.Settings
 	if end := p.end(p.days.To); end.Before(c.Loaded) {
 		c.Loaded = end
@@ -180,7 +185,7 @@ func (p *replay) wholeStretch(check *checks.Check) rules.Case {
 }
 
 // caseOn returns the case of a run just after a day's load, and why it is not judged, if it is not.
-func (p *replay) caseOn(check *checks.Check, day calendar.Day) (c rules.Case, reason string) {
+func (p replay) caseOn(check *checks.Check, day calendar.Day) (c rules.Case, reason string) {
 	c = check.Case(checks.Moment{Clock: p.end(day).Add(check.Wait())})
 	switch c.Replayed, reason = &day, check.Paused(); {
 	case reason != "" || check.Field == "":
@@ -196,12 +201,12 @@ func (p *replay) caseOn(check *checks.Check, day calendar.Day) (c rules.Case, re
 	return c, reason
 }
 
-func (p *replay) judge(check *checks.Check) (history History) {
+func (p replay) judge(check *checks.Check) (history History) {
 	last, _ := p.caseOn(check, p.days.To)
 	probe, err := p.table.Bind(compiler.Question{Query: last.Query(), By: check})
 	var counts []checks.Count
 	if stored := last.Needs().StoredDays; err == nil && stored > 0 {
-		counts, err = p.Store.Counts(p.ctx, probe.Series(), p.days.To, int(p.days.To-p.days.From)+stored)
+		counts, err = p.store.Counts(p.ctx, probe.Series(), p.days.To, int(p.days.To-p.days.From)+stored)
 	}
 	stored, past, mayLead := check.History(counts), p.goneGroups(check), true
 	for day := p.days.From; day <= p.days.To && err == nil; day++ {
@@ -227,7 +232,7 @@ func (p *replay) judge(check *checks.Check) (history History) {
 }
 
 // isBeforeFirstRow reports whether a failure on no rows lies before all that the table has.
-func (p *replay) isBeforeFirstRow(check *checks.Check, failure rules.Finding, day calendar.Day) bool {
+func (p replay) isBeforeFirstRow(check *checks.Check, failure rules.Finding, day calendar.Day) bool {
 	hasRows := failure.Newest != nil || failure.Count != nil && *failure.Count != 0 ||
 		failure.Distribution != nil && slices.ContainsFunc(failure.Segments, func(s rules.Segment) bool { return s.Count != 0 })
 	if hasRows || check.Field == "" || !check.Rule.CountsRows() {

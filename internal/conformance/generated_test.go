@@ -13,7 +13,6 @@ import (
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
 	"github.com/rowcall/rowcall/checks/measure"
-	"github.com/rowcall/rowcall/internal/backtest"
 	"github.com/rowcall/rowcall/internal/testenv"
 	"github.com/rowcall/rowcall/runner"
 )
@@ -125,7 +124,7 @@ func (w world) assertBacktest(t *testing.T, r *runner.Runner, days int, rules ..
 	first := w.dayOf(w.now) - day(days)
 	from, err := calendar.ParseDay(first.String())
 	require.NoError(t, err)
-	replayed, err := backtest.Replay(t.Context(), r, selected, backtest.Days{From: from, To: from + calendar.Day(days) - 1}, checks.Moment{Clock: w.now})
+	replayed, err := r.Backtest(t.Context(), selected, from, from+calendar.Day(days)-1, checks.Moment{Clock: w.now})
 	require.NoError(t, err)
 	require.Len(t, replayed.Results, days*len(specs))
 

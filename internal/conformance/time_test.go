@@ -37,7 +37,7 @@ func TestABacktestWaitsForLateRows(t *testing.T) {
 		c := readCase(t, "../../testdata/cases/late_rows")
 		r := e.load(t, c)
 		days := backtest.Days{From: calendar.Date(2026, 3, 28), To: calendar.Date(2026, 3, 30)}
-		replayed, err := backtest.Replay(t.Context(), r, []*checks.Check{r.Config.Check("last-day")}, days, checks.Moment{Clock: c.Now})
+		replayed, err := r.Backtest(t.Context(), []*checks.Check{r.Config.Check("last-day")}, days.From, days.To, checks.Moment{Clock: c.Now})
 		require.NoError(t, err)
 		var found []string
 		for _, result := range replayed.Results {
@@ -53,7 +53,7 @@ func TestABacktestOfInferredFreshness(t *testing.T) {
 		c := readCase(t, "../../testdata/cases/inferred_freshness")
 		r := e.load(t, c)
 		days := backtest.Days{From: calendar.Date(2026, 3, 2), To: calendar.Date(2026, 3, 31)}
-		replayed, err := backtest.Replay(t.Context(), r, r.Config.Tables[0].Checks, days, checks.Moment{Clock: c.Now})
+		replayed, err := r.Backtest(t.Context(), r.Config.Tables[0].Checks, days.From, days.To, checks.Moment{Clock: c.Now})
 		require.NoError(t, err)
 		found := map[string]string{} // the first letter of each day's status
 		for _, result := range replayed.Results {

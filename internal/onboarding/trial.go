@@ -8,7 +8,6 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
-	"github.com/rowcall/rowcall/internal/backtest"
 	"github.com/rowcall/rowcall/internal/english"
 	"github.com/rowcall/rowcall/runner"
 )
@@ -30,7 +29,7 @@ func backtestAll(ctx context.Context, r *runner.Runner, all []Advice, now time.T
 		}
 	}
 	last := calendar.DayOf(now, r.Config.Zone) - 1
-	report, err := backtest.Replay(ctx, r, proposed, backtest.Days{From: last - daysTried + 1, To: last}, checks.Moment{Clock: now})
+	report, err := r.Backtest(ctx, proposed, last-daysTried+1, last, checks.Moment{Clock: now})
 	if err != nil {
 		return err
 	}

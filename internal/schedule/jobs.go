@@ -72,8 +72,25 @@ func bySource(config *checks.Config) map[string][]*checks.Table {
 	return tables
 }
 
+// discover stores what it finds, so the next minute's runner has it.
+func (s *Scheduler) discover(ctx context.Context, r *runner.Runner) {
+	if r.Config.Discover == nil {
+		return
+	}
+	s.evaluate(ctx, "discover", func() (*runner.Report, error) {
+		found, err := r.Discover(ctx, s.Now())
+		for _, table := range found.Config.Tables {
+			if r.Config.Table(table.Key) == nil {
+				s.Log.Info("discover", "table", table.Key)
+			}
+		}
+		return &runner.Report{}, err
+	})
+}
+
 // tick starts the hourly jobs.
 func (s *Scheduler) tick(ctx context.Context, r *runner.Runner) {
+	s.discover(ctx, r)
 	for source, tables := range bySource(r.Config) {
 		s.evaluate(ctx, "sweep "+source, func() (*runner.Report, error) {
 			return s.measure(ctx, r, tables, false)

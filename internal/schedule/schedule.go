@@ -42,6 +42,7 @@ var hourly = timetable{"30 * * * *", time.UTC}
 func (s *Scheduler) Run(ctx context.Context) {
 	defer s.jobs.Wait()
 	s.slots, s.watches = map[sourceLimit]chan struct{}{}, map[string]*watch{}
+	s.discover(ctx, s.Runner(ctx))
 	for last := s.Now(); ; {
 		now := s.Now()
 		wake := s.startDue(ctx, last, now)

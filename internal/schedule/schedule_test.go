@@ -19,6 +19,7 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
+	"github.com/rowcall/rowcall/internal/testenv"
 	"github.com/rowcall/rowcall/runner"
 	"github.com/rowcall/rowcall/runner/store"
 )
@@ -157,6 +158,19 @@ tables:
 		assert.Equal(t, []string{"1 00:45", "1 02:30", "1 03:30"}, r.judged("planned"))
 		assert.Equal(t, []string{"1 00:00", "1 00:30", "1 01:30", "1 02:30", "1 03:30"}, r.judged("hourly"))
 		assert.Equal(t, []string{"1 00:30"}, r.measured(), "a source that is set up wrongly stops no other")
+	})
+}
+
+func TestATableThatAppearsIsWatched(t *testing.T) {
+	url := "duckdb:" + filepath.Join(t.TempDir(), "test.duckdb")
+	testenv.Exec(t, url, "CREATE TABLE shops AS SELECT 1 AS n")
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, `{sources: {main: "`+url+`"}, discover: [{tables: ["*"]}]}`)
+		r.until(1, 0, 10)
+		assert.Equal(t, []string{"1 00:01"}, r.judged("shops-schema"))
+		testenv.Exec(t, url, "CREATE TABLE sales AS SELECT 1 AS n")
+		r.until(1, 0, 40)
+		assert.Equal(t, []string{"1 00:31"}, r.judged("sales-schema"))
 	})
 }
 

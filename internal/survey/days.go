@@ -40,6 +40,9 @@ func (s *study) planDays(field, loaded *candidate, pace pace) error {
 	if lag.wait > 0 {
 		s.note("%s", lag.why)
 	}
+	if lag.mayBeFault {
+		s.gap("its newest days: they are short, which is taken for late rows; if it is a fault, remove late_by")
+	}
 	if lag.wait >= day {
 		s.set("late_by", english.Duration(lag.wait))
 	} else if lag.wait > 0 {

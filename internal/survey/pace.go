@@ -74,8 +74,9 @@ func quantile[T float64 | time.Duration](values []T, share float64) T {
 
 // lag is how long after a day's end its rows are in.
 type lag struct {
-	wait time.Duration
-	why  string
+	wait       time.Duration
+	why        string
+	mayBeFault bool
 	// isStream is set if rows are known to be loaded all day, and tail is then how long the last take.
 	isStream bool
 	tail     time.Duration
@@ -184,7 +185,7 @@ func (s *study) lagOfNewest(c *candidate) (_ lag, isKnown bool) {
 		return lag{wait: morning, why: "Yesterday's rows had not come yet, so a nightly load is given until the morning."}, true
 	}
 	why := fmt.Sprintf("The days from %s on were still short, which is taken for late rows. If it was a fault, remove late_by.", oldest)
-	return lag{wait: (age + day).Truncate(time.Hour), why: why}, true
+	return lag{wait: (age + day).Truncate(time.Hour), why: why, mayBeFault: true}, true
 }
 
 // isTodayWhole reports whether today's finished hours have their usual rows. If rows came late, these would lack the most.

@@ -143,6 +143,11 @@ func (s session) look(ctx context.Context, viewer Viewer, tables []*checks.Table
 			v.own[table.Source] = s.placeOf(v, table.Source, now)
 		}
 	}
+	for _, d := range v.Config.Discover {
+		if v.own[d.Source] == nil {
+			v.own[d.Source] = s.placeOf(v, d.Source, now)
+		}
+	}
 	for _, p := range where(v.places, func(p *place) bool { return p.config == v.config.id && p.Addresses != nil }) {
 		a, isLocated := v.Addresses[p.Source]
 		// What a source's last table left behind is still the config's to close and send. A dbt target's is dbt's.

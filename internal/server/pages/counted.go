@@ -28,7 +28,7 @@ type replay struct {
 
 // replay reads the checks' days of the frame, with one scan for each table.
 func (s Site) replay(ctx context.Context, f frame, selected ...*checks.Check) map[*checks.Check]replay {
-	found, err := backtest.Chart(ctx, s.Runner, selected, backtest.Days{From: f.First, To: f.Last}, checks.Moment{Clock: s.Now})
+	found, err := backtest.Chart(ctx, s.Runner.Sources(), s.Runner.Store, selected, backtest.Days{From: f.First, To: f.Last}, checks.Moment{Clock: s.Now})
 	replays := map[*checks.Check]replay{}
 	for _, check := range selected {
 		r := replay{History: found[check]}
@@ -62,7 +62,7 @@ func (s Site) Backtest(ctx context.Context, config *checks.Config, id string) ([
 	check := r.Config.Check(id)
 	last := calendar.DayOf(s.Now, zoneOf(check)) - 1
 	replayed := s.Counts.get(ctx, question(check, "backtest", last), s.Now, func(ctx context.Context) replay {
-		report, err := backtest.Replay(ctx, r, []*checks.Check{check}, backtest.Days{From: last - backtestDays + 1, To: last}, checks.Moment{Clock: s.Now})
+		report, err := r.Backtest(ctx, []*checks.Check{check}, last-backtestDays+1, last, checks.Moment{Clock: s.Now})
 		if err == nil && report.Results[0].Status == checks.Error {
 			err = errors.New(report.Results[0].Message)
 		}
