@@ -67,6 +67,7 @@ var times = d.Spellings{
 
 var hooks = d.Spellings{
 	d.Now:         d.Call("CURRENT_TIMESTAMP()"),
+	d.NumberText:  d.Call("CASE WHEN CAST({0} AS VARCHAR) LIKE '%.%'\nTHEN REGEXP_REPLACE(CAST({0} AS VARCHAR), '[.]?0*$', '')\nELSE CAST({0} AS VARCHAR) END"),
 	d.DateText:    d.Call("TO_CHAR(CAST({0} AS DATE), 'YYYY-MM-DD')"),
 	d.InstantText: d.Call("TO_CHAR(CONVERT_TIMEZONE('UTC', [0]), 'YYYY-MM-DD HH24:MI:SS')"),
 	d.NthSmallest: d.Call("CAST(GET(ARRAY_SORT(ARRAY_CONSTRUCT_COMPACT({+, })), CAST({0} AS INTEGER) - 1) AS BIGINT)"),

@@ -53,7 +53,7 @@ func TestNullsOfAThousandColumns(t *testing.T) {
 
 func TestTooManyGroups(t *testing.T) {
 	forEachEngine(t, func(t *testing.T, e engine) {
-		e.skipOnEmulator(t, "it takes minutes to load the rows")
+		e.skipOnEmulator(t, "it parses each row in Python, which is slow")
 		orders := table{key: "orders", columns: []column{{name: "ts", kind: d.Date}, {name: "id", kind: d.Integer}}}
 		for id := range measure.MaxGroups + 1 {
 			orders.rows = append(orders.rows, []string{"2026-03-31", strconv.Itoa(id)})
