@@ -28,14 +28,19 @@ func (s Segment) Against() string {
 	return ""
 }
 
-func (g GroupFinding) String() string {
+// text needs the rule's name, since that says what Count counts.
+func (g GroupFinding) text(rule string) string {
 	switch opening := g.Group.String() + ": "; {
 	case len(g.Columns) > 0:
 		return opening + g.Columns[0].String()
 	case g.Newest != nil:
 		return opening + "nothing since " + instantText(*g.Newest)
+	case rule == Share.Name && g.Value != nil:
+		return opening + percentText(*g.Value) + " of rows"
 	case g.Count == nil:
 		return opening + "no rows"
+	case rule == Duplicates.Name:
+		return opening + english.Plural(int(*g.Count), "repeat")
 	case g.Baseline != nil:
 		return opening + english.Plural(int(*g.Count), "row") + ", against " + english.Count(int64(math.Round(*g.Baseline)))
 	default:
@@ -57,11 +62,11 @@ func percentText(percent float64) string {
 
 // Parts words at most so many of a finding's failing groups, or else columns, and then how many more there are.
 // It is empty where segments name the groups.
-func (f Finding) Parts(limit int) (lines []string) {
+func (f Finding) Parts(rule string, limit int) (lines []string) {
 	all := len(f.Columns)
 	if groups := f.FailingGroups(); len(groups) > 0 && f.Distribution == nil {
 		for _, g := range groups[:min(len(groups), limit)] {
-			lines = append(lines, g.String())
+			lines = append(lines, g.text(rule))
 		}
 		all = f.GroupsFailed
 	} else {

@@ -136,7 +136,7 @@ func details(a *store.Alert) string {
 		say(s.Sum == "", "• %s: %s rows (%s), %s", clip(s.Label(), 3*maxName), english.Count(s.Count), s.Kind, against)
 		say(s.Sum != "", "• %s: %s", clip(s.Label(), 3*maxName), against)
 	}
-	for _, line := range (rules.Finding{Grouping: a.Grouping, Columns: a.Columns}).Parts(maxParts) {
+	for _, line := range (rules.Finding{Grouping: a.Grouping, Columns: a.Columns}).Parts(a.Rule, maxParts) {
 		say(a.Segments == nil, "• %s", clip(line, 4*maxName))
 	}
 	say(a.SegmentsFailed > len(a.Segments), "• and %d more", a.SegmentsFailed-len(a.Segments))

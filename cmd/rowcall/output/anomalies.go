@@ -69,7 +69,7 @@ func (p *Printer) Anomaly(anomaly lifecycle.Anomaly) {
 		anomaly.Allowed = nil // It is that of the last day alone.
 	}
 	p.Segments(segments, len(segments), anomaly.Allowed, len(segments))
-	p.parts(anomaly.Parts(), rules.ListedGroups)
+	p.parts(anomaly.Rule, anomaly.Parts(), rules.ListedGroups)
 	if anomaly.Lines() != nil {
 		p.Line("\nWhen it was raised:")
 		p.found(anomaly.Found)

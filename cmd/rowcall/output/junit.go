@@ -74,7 +74,7 @@ func (p *Printer) JUnit(report *runner.Report, failOnSkip bool) {
 }
 
 func junitCaseOf(result checks.Result, failOnSkip bool) junitCase {
-	lines := append([]string{result.Message}, result.Parts(rules.ListedGroups)...)
+	lines := append([]string{result.Message}, result.Parts(result.Rule, rules.ListedGroups)...)
 	if result.Distribution != nil {
 		for _, segment := range result.Segments {
 			lines = append(lines, fmt.Sprintf("%s %d %s", segment.Label(), segment.Count, kindText(segment)))

@@ -36,7 +36,7 @@ func (p *Printer) Markdown(report *runner.Report) {
 			if result.Distribution != nil && len(result.Segments) > 0 {
 				p.markdownSegments(result.Distribution)
 			}
-			if parts := result.Parts(segmentsShown); parts != nil {
+			if parts := result.Parts(result.Rule, segmentsShown); parts != nil {
 				for _, line := range parts {
 					p.Line("- %s", codeSpan(line))
 				}

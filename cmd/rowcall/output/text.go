@@ -87,7 +87,7 @@ func (p *Printer) Results(results []checks.Result) {
 			if result.Distribution != nil {
 				p.Segments(result.Segments, result.SegmentsFailed, result.Allowed, segmentsShown)
 			}
-			p.parts(result.Finding, segmentsShown)
+			p.parts(result.Rule, result.Finding, segmentsShown)
 			p.found(result.Found)
 			p.Line("")
 		}
@@ -95,8 +95,8 @@ func (p *Printer) Results(results []checks.Result) {
 }
 
 // parts lists the failing groups or columns.
-func (p *Printer) parts(finding rules.Finding, limit int) {
-	for _, line := range finding.Parts(limit) {
+func (p *Printer) parts(rule string, finding rules.Finding, limit int) {
+	for _, line := range finding.Parts(rule, limit) {
 		p.Line("    %s", line)
 	}
 }

@@ -144,15 +144,10 @@ func (row *segmentRow) word(a lifecycle.Anomaly) {
 
 // failingParts words at most so many of an anomaly's groups or columns, and its breaking changes.
 func failingParts(a lifecycle.Anomaly, limit int) []string {
-	lines := rules.Finding{Grouping: a.Grouping, Columns: a.Columns}.Parts(limit)
-	// A group's own wording takes its figures for rows.
+	lines := rules.Finding{Grouping: a.Grouping, Columns: a.Columns}.Parts(a.Rule, limit)
+	// A group's own wording takes a sum for rows.
 	for i, g := range a.FailingGroups()[:min(len(a.FailingGroups()), limit)] {
-		switch {
-		case a.Rule == rules.Share.Name && g.Value != nil:
-			lines[i] = g.Group.String() + ": " + percentText(*g.Value) + " of rows"
-		case a.Rule == rules.Duplicates.Name && g.Count != nil:
-			lines[i] = g.Group.String() + ": " + english.Plural(int(*g.Count), "repeat")
-		case len(a.Segments) > 0 && a.Segments[0].Sum != "" && g.Count != nil && g.Baseline != nil:
+		if len(a.Segments) > 0 && a.Segments[0].Sum != "" && g.Count != nil && g.Baseline != nil {
 			lines[i] = g.Group.String() + ": a sum of about " + english.Count(*g.Count) + ", against " + wholeText(*g.Baseline)
 		}
 	}
