@@ -39,9 +39,9 @@ type Runner struct {
 	// Now, if set, reads the clock, so that a receiver's Retry-After counts from its answer and not from the run's start.
 	Now func() time.Time
 
-	isResolved bool
-	reached    func(source string, identify func() (checks.Server, bool))
-	news       []string
+	isResolved   bool
+	reached      func(source string, identify func() (checks.Server, bool))
+	news         []string
 	undiscovered error
 }
 

@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	// PeerDays is how far back the groups of a table are compared, and PeerHourDays how far for hours.
-	PeerDays, PeerHourDays = 10 * week, 5 * week
+	// PeerDays is how far back the groups of a table are compared.
+	PeerDays = 10 * week
+	// PeerHourDays is how far for hours.
+	PeerHourDays = 5 * week
 
 	peerDeviations     = 3.4       // for one group; more groups widen it
 	peerDrop, peerRise = 0.32, 0.5 // margins, as for a table

@@ -15,6 +15,9 @@ const (
 	RareFeedDays = 400
 
 	oneDay = 24 * time.Hour
+
+	streamHours     = 6 // that have rows, in an average day of a stream
+	unlikelySilence = 2e-4
 )
 
 // Feed is when a table has had rows, by their own times.
@@ -70,8 +73,13 @@ func (f Feed) ByHours() (Silence, bool) {
 	// Among few silences, the longest fall well short of what chance will bring.
 	gaps := math.Log(float64(max(len(w.filled), 8)))
 	enough, end := 0.5+max(2, (gaps+5)/(gaps-1))*f.Width*w.longSilence(early, int(late)), newest+1+early
-	for missed := 0.0; missed < enough && end < newest+24*RareFeedDays; end++ {
-		missed += w.chance(end)
+	// A stream's hours are empty each by its own chance, so in its slow times a long silence may be bad luck.
+	var luck float64
+	if len(w.filled) > streamHours*newest/HoursInDay {
+		luck = 1
+	}
+	for missed := 0.0; (missed < enough || luck > unlikelySilence) && end < newest+24*RareFeedDays; end++ {
+		missed, luck = missed+w.chance(end), luck*(1-w.chance(end))
 	}
 	return Silence{Due: w.start(end), Slack: hoursOf(late), MayBeNightly: w.mayBeNightly()}, true
 }

@@ -73,7 +73,16 @@ func daily7(time.Time) bool { return true }
 
 var feeds = []madeUp{
 	{name: "stream", rate: steady(12), caught: 4 * time.Hour, unstored: 36 * time.Hour},
-	{name: "two an hour", rate: steady(2), caught: 12 * time.Hour, unstored: 42 * time.Hour},
+	{name: "two an hour", rate: steady(2), caught: 14 * time.Hour, unstored: 42 * time.Hour},
+	{
+		name: "slow weekends", caught: 3 * day, unstored: 4 * day,
+		rate: func(t time.Time) float64 {
+			if isWorking(t) {
+				return 4
+			}
+			return 0.35
+		},
+	},
 	{name: "seven a day", rate: steady(0.3), caught: 3 * day, unstored: 4 * day},
 	{name: "one in two days", rate: steady(0.02), caught: 40 * day, unstored: 40 * day},
 	{

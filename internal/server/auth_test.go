@@ -172,3 +172,17 @@ func TestATokenSeesNothingOfWhatAKeyStoodForInAnotherSource(t *testing.T) {
 		shop.want(404, line)
 	}
 }
+
+func TestARunDiscoversNoTableOfAnotherSource(t *testing.T) {
+	f := newFixture(t)
+	f.write(shopConfig[:strings.Index(shopConfig, "  salaries:")] + `discover: [{source: ledger, tables: ["*"]}]`)
+	shop := f.as(store.Author, "shop")
+	assert.NotContains(t, shop.want(200, "POST /api/runs", "{}").Text, "salaries")
+	assert.Contains(t, f.as(store.Author).want(200, "POST /api/runs", "{}").Text, "salaries-schema")
+	f.config.Reload(t.Context())
+	assert.NotContains(t, shop.want(200, "POST /api/runs", "{}").Text, "salaries")
+	assert.NotContains(t, shop.want(200, "GET /api/tables").Text, "salaries")
+	assert.Contains(t, f.as(store.Reporter, "ledger").want(200, "GET /").Text, "salaries")
+	f.as(store.Author).want(200, "GET /tables/salaries")
+	f.as(store.Author).want(409, "PUT /api/quality-checks/salaries-schema", `{"status": "archived"}`)
+}

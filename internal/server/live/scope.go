@@ -31,7 +31,7 @@ func (s *Snapshot) For(token store.Token, now time.Time) Scope {
 	}
 	scope.Runner = new(*s.Runner)
 	scope.Config, scope.Store, scope.IsPartial = new(*s.Config), s.Store.OfSources(token.Sources), true
-	scope.Config.Tables = nil
+	scope.Config.Tables, scope.Config.Discover = nil, nil // A run must not find the tables of other sources.
 	isHidden := func(check *checks.Check) bool { return !scope.Sees(check) }
 	for _, table := range s.Config.Tables {
 		if !scope.May(store.Reporter, table) {

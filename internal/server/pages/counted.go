@@ -28,7 +28,7 @@ type replay struct {
 
 // replay reads the checks' days of the frame, with one scan for each table.
 func (s Site) replay(ctx context.Context, f frame, selected ...*checks.Check) map[*checks.Check]replay {
-	found, err := backtest.Chart(ctx, s.Runner.Sources(), s.Runner.Store, selected, backtest.Days{From: f.First, To: f.Last}, checks.Moment{Clock: s.Now})
+	found, err := backtest.Chart(ctx, s.Sources(), s.Store, selected, backtest.Days{From: f.First, To: f.Last}, checks.Moment{Clock: s.Now})
 	replays := map[*checks.Check]replay{}
 	for _, check := range selected {
 		r := replay{History: found[check]}
