@@ -1,7 +1,7 @@
 GOLANGCI_LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 WITH_SERVERS = go run ./internal/testenv/cmd/withservers
 
-.PHONY: build install dist demo demo-pages bench test test-integrations lint
+.PHONY: build install dist demo demo-pages bench drill test test-integrations lint
 
 build:
 	go build -o bin/rowcall ./cmd/rowcall
@@ -24,6 +24,9 @@ demo-pages: build
 
 bench:
 	go run ./bench
+
+drill:
+	go run ./bench/drill
 
 # Installs and starts Postgres, PgBouncer, ClickHouse and a Snowflake emulator. `go test -short ./...` needs none.
 test:
