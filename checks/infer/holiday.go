@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rowcall/rowcall/checks/calendar"
+	"github.com/rowcall/rowcall/checks/measure"
 )
 
 const (
@@ -76,6 +77,28 @@ func daysOffOf(s survey, named calendar.Holidays) daysOff {
 		}
 	}
 	return off
+}
+
+// HolidaysWithoutRows returns the holidays that have left a table's days empty, if there are such.
+func HolidaysWithoutRows(days measure.Tallies, zone *time.Location) calendar.Holidays {
+	if len(days) == 0 {
+		return calendar.Holidays{}
+	}
+	var history []Point
+	for day := calendar.DayOf(days[0].Start, zone); day <= calendar.DayOf(days[len(days)-1].Start, zone); day++ {
+		history = append(history, Point{day, days.At(day.Start(zone)).Rows})
+	}
+	s := surveyOf(history)
+	off := daysOffOf(s, calendar.Holidays{})
+	if _, mayBeEmpty := off.share(s); !mayBeEmpty {
+		return calendar.Holidays{}
+	}
+	var codes []string
+	for _, country := range off.calendars {
+		codes = append(codes, country.Codes()...)
+	}
+	holidays, _ := calendar.HolidaysOf(codes...)
+	return holidays
 }
 
 func (k mark) isWorkday() bool { return k.usual > 0 && !isWeekend(k.day) }

@@ -21,6 +21,8 @@ type Loading struct {
 	Newest time.Time `json:"newest"`
 	Due    time.Time `json:"due"`
 	Seen   time.Time `json:"seen"`
+	// Streamed is when a run last found fresh rows that no nightly load could have brought.
+	Streamed time.Time `json:"streamed,omitzero"`
 	// Waits has only silences that ended, oldest first.
 	Waits []Wait `json:"waits,omitempty"`
 }
@@ -46,7 +48,7 @@ func (l Loading) After(clock, newest, due time.Time, zone *time.Location) Loadin
 		}
 		waits = append(waits, wait)
 	}
-	return Loading{Newest: newest, Due: due, Seen: clock, Waits: waits[max(0, len(waits)-waitsKept):]}
+	return Loading{Newest: newest, Due: due, Seen: clock, Streamed: l.Streamed, Waits: waits[max(0, len(waits)-waitsKept):]}
 }
 
 // Lag returns how long a row is ordinarily overdue after a silence that began on a day.

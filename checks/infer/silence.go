@@ -39,6 +39,8 @@ type Silence struct {
 	Slack time.Duration
 	// MayBeNightly is set if the feed's rows end as if they were loaded each night, long after their own times.
 	MayBeNightly bool
+	// Rests is set if some day of the week has no rows. Only then can a holiday explain a silence.
+	Rests bool
 	// Every is the usual time between the rows of a feed that keeps to no week.
 	Every time.Duration
 }
@@ -81,7 +83,7 @@ func (f Feed) ByHours() (Silence, bool) {
 	for missed := 0.0; (missed < enough || luck > unlikelySilence) && end < newest+24*RareFeedDays; end++ {
 		missed, luck = missed+w.chance(end), luck*(1-w.chance(end))
 	}
-	return Silence{Due: w.start(end), Slack: hoursOf(late), MayBeNightly: w.mayBeNightly()}, true
+	return Silence{Due: w.start(end), Slack: hoursOf(late), MayBeNightly: w.mayBeNightly(), Rests: slices.Contains(w.share[:], [24]float64{})}, true
 }
 
 // ByDays serves any feed whose Filled are the ends of days, by the gaps between those. It reports false if there are too few.
@@ -142,25 +144,30 @@ func hoursOf(hours float64) time.Duration {
 // timetable numbers a feed's hours from its first.
 type timetable struct {
 	Feed
+	origin time.Time      // the start of hour 0
+	days   []calendar.Day // that have rows
 	filled []int
 	share  [week][24]float64 // of each hour of the week that had rows
 	before []float64         // the sum of the chances before each hour, up to the newest row's
 }
 
 func (f Feed) timetable() *timetable {
-	w := &timetable{Feed: f}
-	for _, t := range f.Filled {
-		w.filled = append(w.filled, int(t.Sub(w.start(0))/time.Hour))
+	w := &timetable{Feed: f, origin: calendar.HourKey(f.Filled[0], f.Zone), filled: make([]int, len(f.Filled))}
+	for i, t := range f.Filled {
+		w.filled[i] = int((t.Unix() - w.origin.Unix()) / 3600)
 	}
 	w.filled = slices.Compact(w.filled)
 	newest := w.filled[len(w.filled)-1]
 	var seen [week][24]float64
-	for hour := range newest + 1 {
-		if day, clock := w.local(hour); !f.Exclude.Has(day) && !f.Holidays.Has(day) {
-			var rows float64
-			if _, isFilled := slices.BinarySearch(w.filled, hour); isFilled {
-				rows = 1
+	for hour, next := 0, 0; hour <= newest; hour++ {
+		day, clock := w.local(hour)
+		var rows float64
+		if w.filled[next] == hour {
+			if rows, next = 1, next+1; len(w.days) == 0 || w.days[len(w.days)-1] != day {
+				w.days = append(w.days, day)
 			}
+		}
+		if !f.Exclude.Has(day) && !f.Holidays.Has(day) {
 			seen[weekday(day)][clock]++
 			w.share[weekday(day)][clock] += (rows - w.share[weekday(day)][clock]) / seen[weekday(day)][clock]
 		}
@@ -176,13 +183,9 @@ func (f Feed) timetable() *timetable {
 // allowEmptyDays makes a weekday that mostly has no rows count for no more than the chance that it has some.
 // The hours of one busy Saturday are one event, and not many.
 func (w *timetable) allowEmptyDays() {
-	hasRows := map[calendar.Day]bool{}
-	for _, t := range w.Filled {
-		hasRows[calendar.DayOf(t, w.Zone)] = true
-	}
 	var days, empty [week]float64
-	for day := calendar.DayOf(w.Filled[0], w.Zone); day <= calendar.DayOf(w.last(), w.Zone); day++ {
-		if days[weekday(day)]++; !hasRows[day] {
+	for day := w.days[0]; day <= w.days[len(w.days)-1]; day++ {
+		if days[weekday(day)]++; !slices.Contains(w.days, day) {
 			empty[weekday(day)]++
 		}
 	}
@@ -198,7 +201,7 @@ func (w *timetable) allowEmptyDays() {
 }
 
 func (w *timetable) start(hour int) time.Time {
-	return calendar.HourKey(w.Filled[0], w.Zone).Add(time.Duration(hour) * time.Hour)
+	return w.origin.Add(time.Duration(hour) * time.Hour)
 }
 
 func (w *timetable) local(hour int) (day calendar.Day, clock int) {
@@ -247,11 +250,7 @@ func (w *timetable) longSilence(first, last int) float64 {
 // mayBeNightly reports whether the rows end where a nightly load would cut them off: in the small hours, or with the
 // local day or the UTC day. Rows that fill only an hour or two of their day bear the time of their load.
 func (w *timetable) mayBeNightly() bool {
-	days := map[calendar.Day]bool{}
-	for _, t := range w.Filled {
-		days[calendar.DayOf(t, w.Zone)] = true
-	}
-	if len(w.filled) <= 2*len(days) {
+	if len(w.filled) <= 2*len(w.days) {
 		return false
 	}
 	newest := w.filled[len(w.filled)-1]

@@ -11,6 +11,9 @@ import (
 	"github.com/rowcall/rowcall/internal/english"
 )
 
+// A run that finds daytime rows within streamedWithin of their own time rules out a nightly load for streamedFor.
+const streamedWithin, streamedFor = 3 * time.Hour, 7 * 24 * time.Hour
+
 // feedQuery asks which hours of the last weeks have rows.
 func (c Case) feedQuery() measure.Query {
 	query, today := c.Query(), c.Day()
@@ -26,6 +29,7 @@ func (c Case) feedQuery() measure.Query {
 // feed returns the segments that have rows, up to the newest one's, each as the instant that at gives for it.
 func (c Case) feed(answer measure.Answer, newest time.Time, at func(time.Time) time.Time) infer.Feed {
 	feed := infer.Feed{Zone: c.Zone, Exclude: c.Exclude, Holidays: c.Holidays, Width: c.Sensitivity.Width() * (1 + math.Log(float64(max(c.among, 1)))/4)}
+	feed.Filled = make([]time.Time, 0, len(answer.Segments)+1)
 	for _, segment := range answer.Segments {
 		if segment.Rows != 0 && !segment.Start.After(newest) {
 			feed.Filled = append(feed.Filled, at(segment.Start))
@@ -52,13 +56,18 @@ func (c Case) silence(facts Facts, newest time.Time) (infer.Silence, bool) {
 	if c.among > 0 { // A group that keeps to no week is too rare to judge.
 		return infer.Silence{Due: c.Clock}, false
 	}
-	query, last := c.Query(), calendar.DayOf(newest, c.Zone)
-	query.Grain, query.Span = calendar.Daily, calendar.Days(last-infer.RareFeedDays, last, c.Zone)
-	feed := c.feed(facts.Ask(query)[0], newest, c.endOfDay)
+	feed := c.feed(c.daysUpTo(facts, newest), newest, c.endOfDay)
 	if silence, found := feed.ByDays(); found {
 		return silence, true
 	}
 	return infer.Silence{Due: feed.GivenUp()}, false
+}
+
+// daysUpTo asks for the long history that only a rare feed needs, or one that seems stale and may be on holiday.
+func (c Case) daysUpTo(facts Facts, newest time.Time) measure.Answer {
+	query, last := c.Query(), calendar.DayOf(newest, c.Zone)
+	query.Grain, query.Span = calendar.Daily, calendar.Days(last-infer.RareFeedDays, last, c.Zone)
+	return facts.Ask(query)[0]
 }
 
 // judgeInferredAge judges a finding that has its age and its newest value, which is named by text and counts from since.
@@ -69,7 +78,16 @@ func (c Case) judgeInferredAge(finding Finding, facts Facts, since time.Time, te
 		return c.judgeYoungFeed(finding, silence.Due.Add(c.LateBy), text)
 	}
 	loading := c.Past.Loading.After(c.Clock, newest, silence.Due, c.Zone)
+	if !silence.MayBeNightly && c.Clock.Sub(newest) < streamedWithin && loading.Seen.Equal(c.Clock) {
+		loading.Streamed = c.Clock
+	}
+	silence.MayBeNightly = silence.MayBeNightly && c.Clock.Sub(loading.Streamed) > streamedFor
 	deadline, loaded := c.deadline(silence, loading, calendar.DayOf(newest, c.Zone))
+	if c.Clock.After(deadline) && silence.Rests && c.Holidays.IsZero() && c.among == 0 {
+		if c.Holidays = infer.HolidaysWithoutRows(c.daysUpTo(facts, newest).Segments, c.Zone); !c.Holidays.IsZero() {
+			return c.judgeInferredAge(finding, facts, since, text)
+		}
+	}
 	why := "it nearly always has one by " + silence.Due.In(c.Zone).Format("Monday 15:04 MST")
 	if silence.Every > 0 {
 		why = "it has rows about every " + english.Plural(int(silence.Every.Round(24*time.Hour).Hours()/24), "day")
