@@ -27,7 +27,8 @@ const (
 var (
 	// A name that ends so sorts things into kinds, whatever it says before: address_type, user_country, event_name.
 	kindName = regexp.MustCompile(`(^|_)(type|kind|status|tier|segment|category|class|group|role|plan|method|channel|country|region|` +
-		`(event|app|service|source|country|region|channel|category|product|plan|store|shop|station|status|type)_name)$`)
+		`(event|app|service|source|country|region|channel|category|product|plan|store|shop|station|status|type)_name|` +
+		`(tenant|org|organi[sz]ation|workspace|partner|merchant|store|shop|site|branch|app|source|region|country|channel|category|type)_(id|key))$`)
 	personalName = regexp.MustCompile(`name$|mail|phone|address|passw|birth|(^|_)(name|first|last|nick|mobile|tel|fax|addr|street|city|zip|zipcode|postcode|postal|ip|` +
 		`dob|age|gender|sex|race|ethnicity|religion|diagnosis|ssn|iban|passport|card|token|secret|login)(_|$)|` +
 		`(^|_)(user|customer|client|patient|employee|member|person|author|owner|assignee|agent|manager|contact|sender|recipient|by)$`)

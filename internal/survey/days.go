@@ -24,6 +24,7 @@ const (
 	maxSlices = 3
 	// Under these rows a day, groups and hours are too small to judge.
 	slicedRows, hourlyRows = 40, 2000
+	mostlyNull             = 75 // percent
 )
 
 func (s *study) planDays(field, loaded *candidate, pace pace) error {
@@ -53,8 +54,8 @@ func (s *study) planDays(field, loaded *candidate, pace pace) error {
 		return err
 	}
 	volume := with(dated, Keys{"rule": "volumetric", "bounds": "inferred"})
-	tried := []Keys{volume, with(dated, Keys{"rule": "nulls"})}
-	key := s.key()
+	tried := []Keys{volume, with(dated, Keys{"rule": "nulls"}), with(dated, Keys{"rule": "nulls", "max": mostlyNull})}
+	key := s.key(size)
 	if key != "" {
 		tried = append(tried, with(dated, Keys{"rule": "duplicates", "key": key}))
 	}
@@ -76,9 +77,9 @@ func (s *study) planDays(field, loaded *candidate, pace pace) error {
 	if err := s.planFreshness(field, lag); err != nil {
 		return err
 	}
-	s.planNulls(records[1])
-	if key != "" && records[2].judged > 0 && records[2].alarms == 0 {
-		s.add("duplicates", records[2].keys, "")
+	s.planNulls(records[1], records[2])
+	if key != "" && records[3].judged > 0 && records[3].alarms == 0 {
+		s.add("duplicates", records[3].keys, "")
 		s.Guards = append(s.Guards, "duplicates")
 	}
 	return nil
@@ -91,6 +92,8 @@ func describe(field *candidate, pace pace, lag lag, size int64) string {
 		return "A row now and then."
 	case pace == weekly:
 		return "Loaded weekly, with " + rows + "."
+	case pace == fortnightly:
+		return "Loaded fortnightly, with " + rows + "."
 	case pace == monthly:
 		return "Loaded monthly, with " + rows + "."
 	case lag.isStream:
@@ -121,11 +124,16 @@ func (s *study) slices(field *candidate, size int64) (names []string, err error)
 	return names, err
 }
 
-// key returns the column that is named as the table's own key, or "".
-func (s *study) key() string {
+// key returns the column that may be the table's own key, or "": one that is named so, or else the first, if it is named as
+// some key. In a small table, another table's key may not have repeated yet.
+func (s *study) key(size int64) string {
 	stem := english.Snake(s.Key[strings.LastIndex(s.Key, ".")+1:])
 	stem = strings.TrimSuffix(stem[strings.LastIndex(stem, "_")+1:], "s")
-	for _, name := range []string{"id", stem + "_id", "event_id", "uuid"} {
+	names := []string{"id", stem + "_id", "event_id", "uuid"}
+	if leading := s.table.Relation.Columns[0].Name; size >= slicedRows && keyName.MatchString(english.Snake(leading)) {
+		names = append(names, d.DoubleQuote(leading))
+	}
+	for _, name := range names {
 		if column, err := s.table.Relation.Column(name); err == nil && slices.Contains([]d.Type{d.Integer, d.String, d.UUID}, column.Type) {
 			return written(s.table.Relation, column)
 		}
@@ -208,7 +216,7 @@ func (s *study) planHours(field *candidate, lag lag) error {
 func (s *study) planFreshness(field *candidate, lag lag) error {
 	keys := Keys{"rule": "freshness", "field": field.name, "bounds": "inferred"}
 	// Without it, the check allows for a nightly load until the morning, and learns the rest from its runs.
-	if lag.wait < day && (lag.wait >= morning || lag.isStream && lag.wait > time.Hour) {
+	if lag.wait < day && (lag.wait >= morning || lag.varies || lag.isStream && lag.wait > time.Hour) {
 		keys["late_by"] = english.Duration(lag.wait)
 	}
 	records, err := s.try(trialDays, lag.wait, keys)
@@ -230,8 +238,14 @@ func (s *study) planFreshness(field *candidate, lag lag) error {
 	return err
 }
 
-// planNulls leaves out the columns that would fail at once, or often.
-func (s *study) planNulls(r record) {
+// planNulls leaves out the columns that would fail at once, or often, and those that are mostly NULL only in new rows:
+// where these fill in by degrees, an inferred range follows them in a backtest, but not in runs.
+func (s *study) planNulls(r, mostly record) {
+	for name, days := range mostly.columnDays {
+		if 2*days < mostly.judged {
+			r.columnAlarms[name] = max(r.columnAlarms[name], mostly.columnAlarms[name])
+		}
+	}
 	var restless []string
 	for _, name := range slices.Sorted(maps.Keys(r.columnAlarms)) {
 		if column, err := s.table.Relation.Column(d.DoubleQuote(name)); err == nil && r.columnAlarms[name] > mostAlarms-1 {

@@ -152,7 +152,8 @@ func (s *study) count(c *candidate) (bool, error) {
 	c.isDate, c.hours = reply.Field.IsDate, reply.Segments.Within(calendar.Span{To: s.now})
 	c.days, c.rows = c.hours.RollUp(calendar.Daily, s.table.Zone), c.hours.Total().Rows
 	ahead := reply.Segments.Within(calendar.Span{From: (s.today + 2).Start(s.table.Zone)}).Total().Rows
-	return ahead <= c.rows/50 && (c.rows > 0 || c.format == "" || timeName.MatchString(english.Snake(c.Name))), reply.Err
+	strays := min(c.rows/50, max(10, c.rows/int64(2*len(c.days)+1))) // A forecast has only a few days' rows ahead.
+	return ahead <= strays && (c.rows > 0 || c.format == "" || timeName.MatchString(english.Snake(c.Name))), reply.Err
 }
 
 // findMarks adds to a column's marks what sorts before or after all its times, and reports whether there was any.

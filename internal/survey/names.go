@@ -47,6 +47,7 @@ func roleOf(name string) role {
 var (
 	timeName = regexp.MustCompile(`date|time|stamp|epoch|(^|_)(ts|dt|ds|at|on|day)(_|$)|dat$`)
 	idName   = regexp.MustCompile(`(^|_)(id|key|number|no|phone)$`)
+	keyName  = regexp.MustCompile(`(^|_)(id|key|pk|sk|uuid|guid|number|no|nr)$|^id_`)
 	// A row's status moves on, so the newest day's mix is never that of older ones.
 	statusName = regexp.MustCompile(`(^|_)(status|state|stage|phase|step)$|^is_(active|open|closed|current|latest|paid|done)$`)
 )

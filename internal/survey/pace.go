@@ -27,6 +27,7 @@ const (
 	changing      // by updates to its rows
 	daily
 	weekly
+	fortnightly
 	monthly
 	seldom // a row now and then
 )
@@ -53,6 +54,8 @@ func (s *study) paceOf(c *candidate) pace {
 		return seldom
 	case usual > 20:
 		return monthly
+	case usual > 10:
+		return fortnightly
 	case usual > 4:
 		return weekly
 	}
@@ -80,6 +83,8 @@ type lag struct {
 	// isStream is set if rows are known to be loaded all day, and tail is then how long the last take.
 	isStream bool
 	tail     time.Duration
+	// varies is set if loads are known to land at hours that differ from day to day.
+	varies bool
 }
 
 // lagOf trusts a load time, unless the newest days show that it moves when rows are updated.
@@ -100,7 +105,11 @@ func (s *study) lagOf(field, loaded *candidate, pace pace) lag {
 		all = waits(0.5)
 	}
 	spread := min(quantile(all, 0.9)-quantile(all, 0.5), 3*time.Hour)
-	wait := (max(quantile(all, 0.75), 0) + spread + 15*time.Minute).Truncate(15 * time.Minute)
+	usual, varies := quantile(all, 0.75), spread > time.Hour
+	if varies { // A few weeks do not show the slowest load.
+		usual = quantile(all, 0.9)
+	}
+	wait := (max(usual, 0) + spread + 15*time.Minute).Truncate(15 * time.Minute)
 	if wait > 8*day {
 		return seen
 	}
@@ -108,7 +117,7 @@ func (s *study) lagOf(field, loaded *candidate, pace pace) lag {
 	for _, some := range arrivals {
 		loads = append(loads, float64(len(some)))
 	}
-	measured := lag{wait: wait, tail: max(quantile(waits(0.995), 0.9), 0), isStream: !field.isDate && quantile(loads, 0.5) >= 8 && quantile(waits(0.5), 0.5) < 0}
+	measured := lag{wait: wait, varies: varies, tail: max(quantile(waits(0.995), 0.9), 0), isStream: !field.isDate && quantile(loads, 0.5) >= 8 && quantile(waits(0.5), 0.5) < 0}
 	measured.why = fmt.Sprintf("By %s, a day's rows are in within %s of its end.", loaded.name, english.Duration(wait))
 	return measured
 }

@@ -35,6 +35,7 @@ type record struct {
 	judgedGroups, groupAlarms int
 	groupFailedFor            int            // days, up to the last
 	columnAlarms              map[string]int // one that fails now counts as many
+	columnDays                map[string]int // on which each failed
 }
 
 func (r record) isDraft() bool { return Check{Keys: r.keys}.IsDraft() }
@@ -69,7 +70,7 @@ func (s *study) try(days calendar.Day, wait time.Duration, all ...Keys) ([]recor
 }
 
 func recordOf(results []checks.Result) record {
-	r := record{columnAlarms: map[string]int{}}
+	r := record{columnAlarms: map[string]int{}, columnDays: map[string]int{}}
 	var before checks.Result
 	var expected, guarded, halved float64
 	for _, result := range results {
@@ -85,7 +86,7 @@ func recordOf(results []checks.Result) record {
 			r.groupAlarms++
 		}
 		for _, c := range result.Columns {
-			if !slices.ContainsFunc(before.Columns, func(was rules.ColumnFinding) bool { return was.Column == c.Column }) {
+			if r.columnDays[c.Column]++; !slices.ContainsFunc(before.Columns, func(was rules.ColumnFinding) bool { return was.Column == c.Column }) {
 				r.columnAlarms[c.Column]++
 			}
 		}
