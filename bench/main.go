@@ -86,7 +86,7 @@ func run() error {
 func (b *bench) runRows(only *regexp.Regexp) error {
 	var rows []row
 	var failures error
-	for _, s := range slices.Concat(b.targets(), b.groupings(), b.contents(), b.memories(), b.explanations(), b.commands()) {
+	for _, s := range slices.Concat(b.targets(), b.groupings(), b.contents(), b.memories(), b.explanations(), b.firstConfigs(), b.commands()) {
 		if !only.MatchString(s.name) || b.ctx.Err() != nil {
 			continue
 		}
