@@ -2,8 +2,11 @@
 
 import json
 import shlex
+import shutil
 
+import duckdb
 import pytest
+import yaml
 
 SHORT = "For the field 'ordered_on', 25.000% of the Daily time segments have record counts outside the range of 2 to infinity"
 JINJA = """ [filter: note != "{{ 1 / 0 }} {% endraw %} {% endmacro %} {# it's"\n  && !note.matches("x{2}")]"""
@@ -305,3 +308,45 @@ def test_reconcile_against_other_nodes(project, monkeypatch, target):
 
     project.edit("models/staged.sql", "select", '{{ config(alias="never_built") }} select')
     project.dbt("run", "--select", "joined", "--vars", "{kept: 7}")
+
+
+def test_init_starts_from_the_project(project):
+    for name in ("models", "seeds", "snapshots"):
+        shutil.rmtree(project.folder / name)
+    (project.folder / "rowcall.yaml").unlink()
+    project.write("dbt_project.yml", "{name: shop, profile: shop, models: {+materialized: table}}")
+    project.write("models/whole.sql", "{{ config(tags=['mart'], meta={'owner': 'ben'}) }} select * from {{ source('raw', 'orders') }}")
+    project.write("models/part.sql", "select * from {{ source('raw', 'orders') }} where id % 2 = 0")
+    project.write(
+        "models/sources.yml",
+        """
+sources:
+  - name: raw
+    schema: main
+    tables:
+      - name: orders
+        config:
+          loaded_at_field: arrived
+          freshness: {warn_after: {count: 12, period: hour}, error_after: {count: 30, period: hour}}
+          tags: [finance]
+          meta: {owner: mia}
+""",
+    )
+    with duckdb.connect(project.folder / "shop.duckdb") as database:
+        database.execute(
+            "CREATE TABLE orders AS SELECT id, ordered_at, ordered_at::DATE + INTERVAL 27 HOUR AS arrived"
+            " FROM (SELECT id, TIMESTAMP '2026-04-01' - INTERVAL (20 * id) MINUTE AS ordered_at FROM range(1, 5041) t(id))"
+        )
+    project.dbt("run")
+    now = {"ROWCALL_NOW": "2026-04-01T06:00:00Z"}
+    project.rowcall("init", "--dbt", ".", **now)
+
+    tables = yaml.safe_load((project.folder / "rowcall.yaml").read_text())["tables"]
+    checks = {check["id"]: check for table in tables.values() for check in table["checks"]}
+    loaded = {"rule": "freshness", "field": "arrived", "max_age": "1d6h", "tags": ["finance"], "assignee": "mia"}
+    assert loaded.items() <= checks["raw.orders-loaded"].items()
+    assert {"field": "ordered_at", "tags": ["mart"], "assignee": "ben"}.items() <= checks["whole-volume"].items()
+    assert [name for name, check in checks.items() if check["rule"] == "reconcile"] == ["whole-against-raw.orders"]
+
+    project.dbt("build")
+    assert statuses(project.check(**now)) == dict.fromkeys(checks, "pass")
