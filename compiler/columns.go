@@ -35,12 +35,16 @@ func (p *Probe) bindColumns() (mistakes checks.Diagnostics) {
 	}
 	// A row in a day's range has its time, and a group's own columns are alike in all its rows.
 	left := append(bind("except", p.Except, bindValue), p.Keys...)
-	for _, column := range p.Relation.Columns {
+	for _, column := range p.namedColumns() {
 		if column.Name != p.Time.Name && !slices.ContainsFunc(left, func(key Key) bool { return key.Name == column.Name }) {
 			p.Of = append(p.Of, Key{d.DoubleQuote(column.Name), column, p.Relation.Value(column)})
 		}
 	}
 	return mistakes
+}
+
+func (p *Probe) namedColumns() []d.Column {
+	return slices.DeleteFunc(slices.Clone(p.Relation.Columns), func(c d.Column) bool { return c.IsNameless })
 }
 
 func (p *Probe) bindMeasured(relation *d.Relation, written string) (Key, error) {
@@ -80,7 +84,7 @@ func (p *Probe) Answer() measure.Answer {
 			answer.Columns = append(answer.Columns, column)
 		}
 	case measure.Catalog:
-		for _, column := range p.Relation.Columns {
+		for _, column := range p.namedColumns() {
 			answer.Columns = append(answer.Columns, measure.Column{Name: column.Name, Type: p.Relation.Declared(column), IsGuessed: p.Relation.IsGuessed})
 		}
 	case measure.Modified:

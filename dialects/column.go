@@ -22,6 +22,8 @@ type Column struct {
 	Format string
 	// IsLoose is set for text inside a column. It may stand for a number, a boolean or a time: see Relation.Loosely.
 	IsLoose bool
+	// IsNameless is set for a file's column under a blank header cell, as after a trailing separator. No rule takes it unasked.
+	IsNameless bool
 
 	storedType Type          // where it has a Format
 	table      *checks.Table // whose zones and null_values apply

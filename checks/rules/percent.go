@@ -196,7 +196,9 @@ func (c Case) say(finding Finding, r reading, wording func(against string) Wordi
 }
 
 // PercentRange words fixed bounds.
-func (c Case) PercentRange(isOutside bool) string { return c.rangeText(isOutside, "0%", "%") }
+func (c Case) PercentRange(isOutside bool) string {
+	return (&Settings{Min: c.Min, Max: cmp.Or(c.Max, "100")}).rangeText(isOutside, "0%", "%")
+}
 
 func roundTo(value float64, places int) float64 {
 	return math.Round(value*math.Pow10(places)) / math.Pow10(places)

@@ -78,7 +78,22 @@ func (s *fileSet) readCSV(ctx context.Context) (*dialects.Relation, []csvFile, e
 		s.use.Presume = false
 		return s.readCSV(ctx)
 	}
+	if err == nil {
+		markNameless(relation.Columns, layouts)
+	}
 	return relation, layouts, err
+}
+
+func markNameless(columns []dialects.Column, layouts []csvFile) {
+	isNameless := map[string]bool{}
+	for _, f := range layouts {
+		for i, name := range columnNames(f.header.cells) {
+			isNameless[name] = trim(f.header.cells[i]) == ""
+		}
+	}
+	for i, column := range columns {
+		columns[i].IsNameless = isNameless[column.Name]
+	}
 }
 
 // checkHeaders refuses a field that a header has twice, and a file that has nothing to do with the first.

@@ -109,7 +109,7 @@ WITH days AS (
             NULLIF(abs(toInt128(accurateCast(COALESCE(all_rows, 0), 'Nullable(Int64)'))) * 2, 0)
           )
         , 3) / 1000, 3)
-        || '%, outside the range of 50% to infinity [condition: email != null]'
+        || '%, outside the range of 50% to 100% [condition: email != null]'
     END AS group_message
   FROM emails_window
   CROSS JOIN emails_days

@@ -117,7 +117,7 @@ WITH bins AS (
           //
             NULLIF(abs(CAST(CAST(COALESCE(all_rows, 0) AS bigint) AS hugeint)) * 2, 0)
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || '%, outside the range of 50% to infinity [condition: email != null]'
+        || '%, outside the range of 50% to 100% [condition: email != null]'
     END AS group_message
   FROM emails_window
   CROSS JOIN emails_days

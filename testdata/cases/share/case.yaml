@@ -4,7 +4,7 @@ show_hook: true
 results:
   positive:
     is: fail count=8 value=80
-    message: "Table 'orders' has 8 of 10 rows in the 1-day window ending 2026-03-31 that meet the condition: 80.000%, outside the range of 80.5% to infinity [condition: amount > 0]"
+    message: "Table 'orders' has 8 of 10 rows in the 1-day window ending 2026-03-31 that meet the condition: 80.000%, outside the range of 80.5% to 100% [condition: amount > 0]"
   at-the-bound: pass count=8 value=80
   web-only: fail count=15 value=93.75
   friday:

@@ -118,7 +118,7 @@ WITH days AS (
             NULLIF(abs(toInt128(accurateCast(COALESCE(all_rows, 0), 'Nullable(Int64)'))) * 2, 0)
           )
         , 3) / 1000, 3)
-        || '%, outside the range of 80.5% to infinity [condition: amount > 0]\n'
+        || '%, outside the range of 80.5% to 100% [condition: amount > 0]\n'
       ELSE ''
     END AS message
   FROM positive_window
@@ -416,7 +416,7 @@ WITH days AS (
             NULLIF(abs(toInt128(accurateCast(COALESCE(all_rows, 0), 'Nullable(Int64)'))) * 2, 0)
           )
         , 3) / 1000, 3)
-        || '%, outside the range of 1% to infinity [condition: amount > 0]\n'
+        || '%, outside the range of 1% to 100% [condition: amount > 0]\n'
       ELSE ''
     END AS message
   FROM no_rows_window
@@ -487,7 +487,7 @@ WITH days AS (
             NULLIF(abs(toInt128(accurateCast(COALESCE(all_rows, 0), 'Nullable(Int64)'))) * 2, 0)
           )
         , 3) / 1000, 3)
-        || '%, outside the range of 1% to infinity [condition: amount > 99]\n'
+        || '%, outside the range of 1% to 100% [condition: amount > 99]\n'
       ELSE ''
     END AS message
   FROM never_met_window
@@ -518,7 +518,7 @@ WITH days AS (
             NULLIF(abs(toInt128(accurateCast(COALESCE(whole_table_rows, 0), 'Nullable(Int64)'))) * 2, 0)
           )
         , 3) / 1000, 3)
-        || '%, outside the range of 75% to infinity [condition: amount > 0]\n'
+        || '%, outside the range of 75% to 100% [condition: amount > 0]\n'
       ELSE ''
     END AS message
   FROM whole_table_total

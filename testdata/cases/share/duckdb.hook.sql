@@ -94,7 +94,7 @@ rowcall check positive failed: Table ''orders'' has '
           //
             NULLIF(abs(CAST(CAST(COALESCE(all_rows, 0) AS bigint) AS hugeint)) * 2, 0)
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || '%, outside the range of 80.5% to infinity [condition: amount > 0]
+        || '%, outside the range of 80.5% to 100% [condition: amount > 0]
 '
       ELSE ''
     END AS message
@@ -393,7 +393,7 @@ rowcall check no-rows failed: Table ''orders'' has '
           //
             NULLIF(abs(CAST(CAST(COALESCE(all_rows, 0) AS bigint) AS hugeint)) * 2, 0)
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || '%, outside the range of 1% to infinity [condition: amount > 0]
+        || '%, outside the range of 1% to 100% [condition: amount > 0]
 '
       ELSE ''
     END AS message
@@ -464,7 +464,7 @@ rowcall check never-met failed: Table ''orders'' has '
           //
             NULLIF(abs(CAST(CAST(COALESCE(all_rows, 0) AS bigint) AS hugeint)) * 2, 0)
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || '%, outside the range of 1% to infinity [condition: amount > 99]
+        || '%, outside the range of 1% to 100% [condition: amount > 99]
 '
       ELSE ''
     END AS message
@@ -497,7 +497,7 @@ rowcall check whole-table failed: Table ''orders'' has '
           //
             NULLIF(abs(CAST(CAST(COALESCE(whole_table_rows, 0) AS bigint) AS hugeint)) * 2, 0)
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || '%, outside the range of 75% to infinity [condition: amount > 0]
+        || '%, outside the range of 75% to 100% [condition: amount > 0]
 '
       ELSE ''
     END AS message

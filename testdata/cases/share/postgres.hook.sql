@@ -100,7 +100,7 @@ WITH source_rows AS (
             NULLIF(abs(CAST(CAST(COALESCE(all_rows, 0) AS bigint) AS numeric)) * 2, 0)
           )
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || E'%, outside the range of 80.5% to infinity [condition: amount > 0]\n'
+        || E'%, outside the range of 80.5% to 100% [condition: amount > 0]\n'
       ELSE ''
     END AS message
   FROM positive_window
@@ -393,7 +393,7 @@ WITH source_rows AS (
             NULLIF(abs(CAST(CAST(COALESCE(all_rows, 0) AS bigint) AS numeric)) * 2, 0)
           )
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || E'%, outside the range of 1% to infinity [condition: amount > 0]\n'
+        || E'%, outside the range of 1% to 100% [condition: amount > 0]\n'
       ELSE ''
     END AS message
   FROM no_rows_window
@@ -462,7 +462,7 @@ WITH source_rows AS (
             NULLIF(abs(CAST(CAST(COALESCE(all_rows, 0) AS bigint) AS numeric)) * 2, 0)
           )
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || E'%, outside the range of 1% to infinity [condition: amount > 99]\n'
+        || E'%, outside the range of 1% to 100% [condition: amount > 99]\n'
       ELSE ''
     END AS message
   FROM never_met_window
@@ -493,7 +493,7 @@ WITH source_rows AS (
             NULLIF(abs(CAST(CAST(COALESCE(whole_table_rows, 0) AS bigint) AS numeric)) * 2, 0)
           )
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || E'%, outside the range of 75% to infinity [condition: amount > 0]\n'
+        || E'%, outside the range of 75% to 100% [condition: amount > 0]\n'
       ELSE ''
     END AS message
   FROM whole_table_total

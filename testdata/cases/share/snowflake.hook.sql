@@ -89,7 +89,7 @@ WITH bins AS (
           )) /
             NULLIF(abs(CAST(COALESCE(all_rows, 0) AS bigint)) * 2, 0)
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || '%, outside the range of 80.5% to infinity [condition: amount > 0]\n'
+        || '%, outside the range of 80.5% to 100% [condition: amount > 0]\n'
       ELSE ''
     END AS message
   FROM positive_window
@@ -358,7 +358,7 @@ WITH bins AS (
           )) /
             NULLIF(abs(CAST(COALESCE(all_rows, 0) AS bigint)) * 2, 0)
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || '%, outside the range of 1% to infinity [condition: amount > 0]\n'
+        || '%, outside the range of 1% to 100% [condition: amount > 0]\n'
       ELSE ''
     END AS message
   FROM no_rows_window
@@ -422,7 +422,7 @@ WITH bins AS (
           )) /
             NULLIF(abs(CAST(COALESCE(all_rows, 0) AS bigint)) * 2, 0)
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || '%, outside the range of 1% to infinity [condition: amount > 99]\n'
+        || '%, outside the range of 1% to 100% [condition: amount > 99]\n'
       ELSE ''
     END AS message
   FROM never_met_window
@@ -457,7 +457,7 @@ WITH bins AS (
           )) /
             NULLIF(abs(CAST(COALESCE(whole_table_rows, 0) AS bigint)) * 2, 0)
         AS bigint) * 0.001 AS decimal(38, 3)) AS varchar)
-        || '%, outside the range of 75% to infinity [condition: amount > 0]\n'
+        || '%, outside the range of 75% to 100% [condition: amount > 0]\n'
       ELSE ''
     END AS message
   FROM whole_table_total
