@@ -123,7 +123,7 @@ func (f *finding) look(ctx context.Context, names survey.Names) error {
 	if err != nil {
 		return err
 	}
-	isOpen, err := f.openTables(ctx)
+	isOpen, accepted, err := f.anomalies(ctx)
 	if err != nil {
 		return err
 	}
@@ -142,7 +142,8 @@ func (f *finding) look(ctx context.Context, names survey.Names) error {
 		case !f.matches(f.source, table.Schema, table.Name) || names.Has(f.source, table):
 		case !isKnown || watched == nil || watched.Discovered == nil: // The config may have taken its key.
 			studied, subjects = append(studied, d), append(subjects, names.Subject(f.source, table))
-		case !was.StudyAt.IsZero() && !was.StudyAt.After(f.now) && !isOpen[was.Key]:
+		case !isOpen[was.Key] && (accepted[was.Key] > was.Accepted || !was.StudyAt.IsZero() && !was.StudyAt.After(f.now)):
+			d.Accepted = accepted[was.Key] // Its checks may name columns that are gone.
 			studied, subjects = append(studied, d), append(subjects, survey.Subject{Key: was.Key, Keys: survey.Keys{"source": f.source, "table": table.Written}})
 		default:
 			f.keep(was, time.Time{})
@@ -163,17 +164,21 @@ func (f *finding) look(ctx context.Context, names survey.Names) error {
 	return cmp.Or(err, ctx.Err())
 }
 
-// openTables returns the keys of the tables that have an open anomaly.
-func (f *finding) openTables(ctx context.Context) (map[string]bool, error) {
-	isOpen := map[string]bool{}
+// anomalies returns, by table key, whether one is open, and the last about its schema that was accepted.
+func (f *finding) anomalies(ctx context.Context) (isOpen map[string]bool, accepted map[string]int64, err error) {
+	isOpen, accepted = map[string]bool{}, map[string]int64{}
 	if f.Store == nil {
-		return isOpen, nil
+		return isOpen, accepted, nil
 	}
-	open, err := f.Store.Anomalies(ctx, store.AnomalyQuery{Statuses: checks.OpenStatuses})
-	for _, a := range open {
-		isOpen[a.Table] = true
+	all, err := f.Store.Anomalies(ctx, store.AnomalyQuery{Statuses: append(slices.Clip(checks.OpenStatuses), checks.AnomalyAccepted)})
+	for _, a := range all {
+		if a.Open() {
+			isOpen[a.Table] = true
+		} else if a.Rule == rules.Schema.Name {
+			accepted[a.Table] = max(accepted[a.Table], a.ID)
+		}
 	}
-	return isOpen, err
+	return isOpen, accepted, err
 }
 
 func (f *finding) keep(d store.Discovered, goneAt time.Time) {

@@ -53,11 +53,14 @@ func (l Loading) After(clock, newest, due time.Time, zone *time.Location) Loadin
 
 // Lag returns how long a row is ordinarily overdue after a silence that began on a day.
 func (l Loading) Lag(day calendar.Day) time.Duration {
-	lag := l.usual(day, func(w Wait) time.Duration { return w.Least })
-	if len(l.Waits) < trustedWaits {
-		return min(lag, oneDay)
+	if len(l.Waits) >= trustedWaits {
+		return l.usual(day, func(w Wait) time.Duration { return w.Least })
 	}
-	return lag
+	var longest time.Duration // So few cannot tell a habit from an outage, and a habit would alarm each day.
+	for _, wait := range l.Waits {
+		longest = max(longest, wait.Least)
+	}
+	return min(longest, oneDay)
 }
 
 // Nightly returns the time by which a nightly load would have brought the row that is due: the next morning, or

@@ -16,6 +16,8 @@ type Discovered struct {
 	Relation     string         // as in a result
 	// StudyAt is when to study it again, and GoneAt when it was first found missing. Either may be zero.
 	StudyAt, GoneAt time.Time
+	// Accepted is the last anomaly about its schema that was accepted before it was studied.
+	Accepted int64
 }
 
 // ID tells the tables of a source apart.
