@@ -16,7 +16,8 @@ const (
 
 	oneDay = 24 * time.Hour
 
-	streamHours     = 6 // that have rows, in an average day of a stream
+	streamHours     = 6  // that have rows, in an average day of a stream
+	rareGap         = 40 // hours between rare rows, on average
 	unlikelySilence = 2e-4
 )
 
@@ -75,9 +76,8 @@ func (f Feed) ByHours() (Silence, bool) {
 	// Among few silences, the longest fall well short of what chance will bring.
 	gaps := math.Log(float64(max(len(w.filled), 8)))
 	enough, end := 0.5+max(2, (gaps+5)/(gaps-1))*f.Width*w.longSilence(early, int(late)), newest+1+early
-	// A stream's hours are empty each by its own chance, so in its slow times a long silence may be bad luck.
-	var luck float64
-	if len(w.filled) > streamHours*newest/HoursInDay {
+	var luck float64 // the chance of the silence so far
+	if w.isByChance() {
 		luck = 1
 	}
 	for missed := 0.0; (missed < enough || luck > unlikelySilence) && end < newest+24*RareFeedDays; end++ {
@@ -222,6 +222,18 @@ func (w *timetable) chance(hour int) float64 {
 		}
 	}
 	return chance
+}
+
+// isByChance reports whether each hour is empty by its own chance, so that a long silence may be bad luck: as in a stream,
+// or where rare rows come at any hour of any day. The hours at which one daily load may come are not.
+func (w *timetable) isByChance() bool {
+	hours := w.filled[len(w.filled)-1]
+	weekdays, clocks := map[int]bool{}, map[int]bool{}
+	for i := 0; i < len(w.filled) && hours > rareGap*len(w.filled); i++ {
+		day, clock := w.local(w.filled[i])
+		weekdays[weekday(day)], clocks[clock] = true, true
+	}
+	return len(w.filled) > streamHours*hours/HoursInDay || len(weekdays) >= 5 && len(clocks) >= HoursInDay/3
 }
 
 // commonGap returns the hours within which rows follow rows three times in four.
