@@ -195,12 +195,12 @@ func TestAKilledClaimBlocksNothing(t *testing.T) {
 }
 
 func TestFullDisk(t *testing.T) {
-	for _, limit := range []int{0, 1000, 50_000, 400_000, 1_000_000} {
+	for _, limit := range []int{0, 1000, 50_000, 800_000, 1_500_000} {
 		location := sqlitePath(t)
 		output := spawn(t, fmt.Sprint("forever ", limit), location).begin().finish()
 		require.Regexp(t, `store.*(disk I/O error|disk is full)`, output)
 		days := strings.Count(output, "recorded")
-		assert.Equal(t, limit >= 400_000, days > 0)
+		assert.Equal(t, limit >= 800_000, days > 0)
 		f := open(t, location)
 		assertWhole(t, f, days, days)
 		f.run(volume(1, checks.Fail))

@@ -1,7 +1,7 @@
 # A weekly feed may be 12h58m late, and a monthly one a day. A date is counted by days, and a rare feed takes a second look,
-# as does a newest time before the weeks that are read.
+# as does a newest time before the weeks that are read, and a stale feed that may be on holiday.
 now: 2026-04-01T12:00:00Z
-follow_ups: 2
+follow_ups: 3
 not_in_hook: [mondays, monthly, wednesdays]
 results:
   mondays: {is: fail value=813600, max_age: 655080}
