@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -48,6 +49,9 @@ func TestReadme(t *testing.T) {
 	shell := func(dir, command string) (string, error) {
 		cmd := exec.CommandContext(t.Context(), "sh", "-c", command)
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOBIN="+bin, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"), "CLONE="+clone)
+		if settled := time.Now().UTC().Truncate(24 * time.Hour).Add(time.Hour); time.Now().Before(settled) { // init gives yesterday's load a delay.
+			cmd.Env = append(cmd.Env, "ROWCALL_NOW="+settled.Format(time.RFC3339))
+		}
 		printed, err := cmd.CombinedOutput()
 		return string(printed), err
 	}
