@@ -101,7 +101,9 @@ func (s *study) lagOf(field, loaded *candidate, pace pace) lag {
 		return all
 	}
 	all := waits(0.95)
-	if isKnown && seen.wait == 0 && quantile(all, 0.5) > s.now.Sub(s.today.Start(s.table.Zone))+day/2 {
+	later := s.now.Sub(s.today.Start(s.table.Zone)) + day/2
+	// Where the load time says that a quarter is still to come, a busy day with that missing must not pass for a whole one.
+	if isKnown && seen.wait == 0 && quantile(all, 0.5) > later && (quantile(waits(0.75), 0.5) <= later || s.isAbove(field, s.today-1, wholeShare)) {
 		all = waits(0.5)
 	}
 	spread := min(quantile(all, 0.9)-quantile(all, 0.5), 3*time.Hour)
@@ -168,20 +170,21 @@ func arrivedBy(arrivals []compiler.Arrival, share float64) time.Time {
 const (
 	// lateDays is how many short days are taken for late rows. More are an outage.
 	lateDays = 4
+	// wholeShare of its usual rows shows that a day does not lack a quarter or more.
+	wholeShare = 0.85
 	// morning is when a nightly load is taken to be done.
 	morning = 9 * time.Hour
 )
 
 // lagOfNewest takes the last days to be unfinished if they are short. It reports false if they are too small to tell.
 func (s *study) lagOfNewest(c *candidate) (_ lag, isKnown bool) {
-	rowsOn := func(day calendar.Day) float64 { return float64(c.days.At(day.Start(s.table.Zone)).Rows) }
 	oldest, share := s.today, 0.75
 	for day := s.today - 1; day >= s.today-lateDays-1; day-- {
-		usual := quantile([]float64{rowsOn(day - 7), rowsOn(day - 14), rowsOn(day - 21)}, 0.5)
+		usual := s.usualOn(c, day)
 		if usual < 20 {
 			continue
 		}
-		if isKnown = true; rowsOn(day) >= share*usual-2*math.Sqrt(usual) {
+		if isKnown = true; s.rowsOn(c, day) >= share*usual-2*math.Sqrt(usual) {
 			break
 		}
 		oldest, share = day, 0.92
@@ -190,11 +193,24 @@ func (s *study) lagOfNewest(c *candidate) (_ lag, isKnown bool) {
 	switch {
 	case oldest == s.today || oldest < s.today-lateDays || s.isTodayWhole(c):
 		return lag{}, isKnown
-	case age < morning && rowsOn(oldest) == 0:
+	case age < morning && s.rowsOn(c, oldest) == 0:
 		return lag{wait: morning, why: "Yesterday's rows had not come yet, so a nightly load is given until the morning."}, true
 	}
 	why := fmt.Sprintf("The days from %s on were still short, which is taken for late rows. If it was a fault, remove late_by.", oldest)
 	return lag{wait: (age + day).Truncate(time.Hour), why: why, mayBeFault: true}, true
+}
+
+// isAbove reports whether a day has at least a share of that weekday's usual rows.
+func (s *study) isAbove(c *candidate, day calendar.Day, share float64) bool {
+	return s.rowsOn(c, day) >= share*s.usualOn(c, day)
+}
+
+func (s *study) rowsOn(c *candidate, day calendar.Day) float64 {
+	return float64(c.days.At(day.Start(s.table.Zone)).Rows)
+}
+
+func (s *study) usualOn(c *candidate, day calendar.Day) float64 {
+	return quantile([]float64{s.rowsOn(c, day-7), s.rowsOn(c, day-14), s.rowsOn(c, day-21)}, 0.5)
 }
 
 // isTodayWhole reports whether today's finished hours have their usual rows. If rows came late, these would lack the most.
@@ -204,5 +220,5 @@ func (s *study) isTodayWhole(c *candidate) bool {
 		return float64(c.hours.Within(calendar.Span{From: today.From.AddDate(0, 0, -7*weeks), To: today.To.In(s.table.Zone).AddDate(0, 0, -7*weeks)}).Total().Rows)
 	}
 	usual := quantile([]float64{rowsBefore(1), rowsBefore(2), rowsBefore(3)}, 0.5)
-	return !c.isDate && usual >= 20 && rowsBefore(0) >= 0.85*usual
+	return !c.isDate && usual >= 20 && rowsBefore(0) >= wholeShare*usual
 }

@@ -61,6 +61,10 @@ func TestWhatATableIsFoundToBe(t *testing.T) {
 			columns: "t AS event_time, d + INTERVAL (27 + 24 * (n % 3)) HOUR AS received_at", where: "n % 3 < age",
 			has: []string{"late_by:2d3h15m"},
 		},
+		"late_on_a_busy_day": {
+			columns: "t AS event_time, d + INTERVAL (CASE WHEN n % 5 < 3 OR age = 1 THEN 27 ELSE 51 END) HOUR AS received_at", where: "age > 1 OR n % 5 < 4",
+			has: []string{"late_by:1d3h15m"},
+		},
 		"late_unmarked": {columns: "t AS ts", where: "age > 1 OR n % 2 = 0", has: []string{"late_by:1d6h", "taken for late rows"}},
 		"half_yesterday": {
 			columns: "t + INTERVAL 1 DAY AS ts", where: "age <> 2 AND t < '2026-03-31 06:00' OR age = 2 AND n % 2 = 0",
