@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/rowcall/rowcall/checks/infer"
 )
 
 const (
@@ -117,18 +119,12 @@ func (p *past) noise(dispersion float64, peers int) noise {
 // ordinary returns a test that at least half of the counts pass.
 func ordinary(counts []float64) func(float64) bool {
 	distances := slices.Clone(counts)
-	middle := median(distances)
+	middle := infer.Median(distances)
 	for i, n := range distances {
 		distances[i] = math.Abs(n - middle)
 	}
-	reach := outlying * max(madToDeviation*median(distances), math.Sqrt(middle+1), drift*middle)
+	reach := outlying * max(madToDeviation*infer.Median(distances), math.Sqrt(middle+1), drift*middle)
 	return func(n float64) bool { return math.Abs(n-middle) <= reach }
-}
-
-// median sorts the values.
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
 }
 
 func descending(a, b float64) int { return cmp.Compare(b, a) }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rowcall/rowcall/checks/infer"
 	"github.com/rowcall/rowcall/checks/measure"
 )
 
@@ -112,7 +113,7 @@ func medianOf(some []*slice, value func(*slice) float64) float64 {
 	for i, one := range some {
 		values[i] = value(one)
 	}
-	return median(values)
+	return infer.Median(values)
 }
 
 func (s *search) name(one *slice) measure.Group {

@@ -111,7 +111,7 @@ func lastingRatio(history []Point, day calendar.Day, expected func(calendar.Day)
 			weeks[ago] = append(weeks[ago], math.Log(float64(p.Count)/expected(p.Day)))
 		}
 	}
-	return math.Exp(median([]float64{0, median(weeks[0]), median(weeks[1])}))
+	return math.Exp(Median([]float64{0, Median(weeks[0]), Median(weeks[1])}))
 }
 
 // reaching extends the range to hold itself times ratio, unless ratio is within least of 1.

@@ -88,7 +88,7 @@ func (h *Hours) day(day calendar.Day) *wholeDay {
 				loads = append(loads, float64(p.Count))
 			}
 		}
-		d.trifle, h.days[day] = trifleShare*median(loads)/HoursInDay, d
+		d.trifle, h.days[day] = trifleShare*Median(loads)/HoursInDay, d
 	}
 	return h.days[day]
 }

@@ -57,8 +57,8 @@ func since(points []Point, day calendar.Day) []Point { return points[len(before(
 // weekday numbers the days of the week from 0 to 6, much faster than Day.Weekday does.
 func weekday(day calendar.Day) int { return (int(day)%week + week) % week }
 
-// median sorts values. Of no values it is 0.
-func median(values []float64) float64 {
+// Median sorts values. Of no values it is 0.
+func Median(values []float64) float64 {
 	if len(values) == 0 {
 		return 0
 	}
@@ -72,7 +72,7 @@ func spread(errors []float64) float64 {
 	for i, e := range errors {
 		sizes[i] = math.Abs(e)
 	}
-	wild := 3 * 1.4826 * median(sizes)
+	wild := 3 * 1.4826 * Median(sizes)
 	var sum, n float64
 	for _, size := range sizes {
 		if size <= wild {

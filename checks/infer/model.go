@@ -82,7 +82,7 @@ func (m *model) guess() {
 	overall := m.levelOf(m.loads, m.last().day)
 	for w, own := range sizes {
 		if len(own) > 0 {
-			m.rhythm[w] = median(own) - overall
+			m.rhythm[w] = Median(own) - overall
 		}
 	}
 	for rest := m.loads; len(rest) > 0; {
@@ -101,7 +101,7 @@ func (m *model) guess() {
 
 // clearMedian returns the median of values, faded out as far as their scatter could explain it.
 func clearMedian(values []float64) float64 {
-	middle := median(values)
+	middle := Median(values)
 	if middle == 0 || len(values) < 3 {
 		return 0
 	}
@@ -154,7 +154,7 @@ func (m *model) refine() {
 		if len(own) == 0 {
 			continue
 		}
-		centre := median(own)
+		centre := Median(own)
 		var sum, n float64
 		for _, miss := range own {
 			if math.Abs(miss-centre) <= 2.5*m.noise {
@@ -196,7 +196,7 @@ func (m *model) acceptRhythm() {
 	}
 	for w, run := range runs {
 		if len(run) >= 3 || len(run) == 2 && 2*twice > week {
-			m.rhythm[w] += median(run)
+			m.rhythm[w] += Median(run)
 		}
 	}
 }
@@ -226,7 +226,7 @@ func (m *model) levelOf(loads []load, day calendar.Day) float64 {
 	for i, l := range loads {
 		sizes[i] = m.plain(l, day)
 	}
-	return median(sizes)
+	return Median(sizes)
 }
 
 // size returns the rows to expect on day if it has any.

@@ -90,7 +90,7 @@ func peakOn(o occasion, seen []mark, high, days int) (p peak, misses int) {
 			extras = append(extras, k.count-k.usual)
 		}
 	}
-	least := median(extras) / 6 // A day that was only a little high is not the peak.
+	least := Median(extras) / 6 // A day that was only a little high is not the peak.
 	isMiss := func(k mark) bool { return k.surprise < peakSurprise || k.count-k.usual < least }
 	var hits, since, streak, absent int
 	for _, k := range seen {
@@ -189,7 +189,7 @@ func (r monthly) raised(p *peak, day calendar.Day, usual float64) prospect {
 		for i, k := range hits {
 			values[i] = (k.count - k.usual) / unit(k)
 		}
-		extra := median(values)
+		extra := Median(values)
 		var misfit float64
 		for i, k := range hits {
 			values[i] = math.Log(k.count / (k.usual + extra*unit(k)))

@@ -47,9 +47,9 @@ func Peers(series [][]Point, judged, tests int, options Options) []Expectation {
 	}
 	usual := 1.0
 	if known > 0 {
-		usual = median(slices.Clone(tides[max(0, known-week):]))
+		usual = Median(slices.Clone(tides[max(0, known-week):]))
 	}
-	tide, pooled := tideOf(counts, sizes, usual), median(noises)
+	tide, pooled := tideOf(counts, sizes, usual), Median(noises)
 	for g, p := range peers {
 		all[g] = p.expect(usual, tide, pooled, widerFor(tests, peerDeviations), options.Sensitivity.Width())
 	}
@@ -65,7 +65,7 @@ func tidesOf(series [][]Point, known int) []float64 {
 			alike[weekday(p.Day)] = append(alike[weekday(p.Day)], float64(p.Count))
 		}
 		for w := range alike {
-			usual[g][w], alike[w] = median(slices.DeleteFunc(alike[w], func(n float64) bool { return n <= 0 })), alike[w][:0]
+			usual[g][w], alike[w] = Median(slices.DeleteFunc(alike[w], func(n float64) bool { return n <= 0 })), alike[w][:0]
 		}
 	}
 	tides, counts, sizes := make([]float64, known), make([]float64, len(series)), make([]float64, len(series))
@@ -105,7 +105,7 @@ func tideOf(counts, sizes []float64, usual float64) float64 {
 	case len(ratios)%2 == 0:
 		ratios = append(ratios, usual)
 	}
-	return median([]float64{usual, median(ratios), came / expected})
+	return Median([]float64{usual, Median(ratios), came / expected})
 }
 
 // peer is what one group's own history says of the judged days, at a tide of 1.

@@ -66,7 +66,7 @@ func LearnShares(history, accepted []Ratio, tests int, options Options) Shares {
 		misses[i], chances[i] = r.angle()-math.Asin(math.Sqrt(s.Typical)), 1/(4*float64(r.Rows)+2)
 	}
 	noise := spread(misses) * (1 + 3/float64(len(history))) // Few days understate it.
-	s.variance = max(noise*noise-median(chances), leastAngle*leastAngle)
+	s.variance = max(noise*noise-Median(chances), leastAngle*leastAngle)
 	return s
 }
 

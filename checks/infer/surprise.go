@@ -51,7 +51,7 @@ func surveyOf(history []Point) survey {
 		if len(around) < 2 {
 			continue
 		}
-		k := mark{day: p.Day, count: counts[at], usual: median(around)}
+		k := mark{day: p.Day, count: counts[at], usual: Median(around)}
 		if k.count != k.usual {
 			k.surprise = math.Log(k.count / k.usual)
 		}

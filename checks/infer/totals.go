@@ -189,7 +189,7 @@ func changeOver(loads []load, from, to calendar.Day) (change, noise float64, ok 
 	}
 	var errors []float64
 	for _, same := range changes {
-		usual := median(same)
+		usual := Median(same)
 		for _, c := range same {
 			errors = append(errors, c-usual)
 		}
@@ -198,5 +198,5 @@ func changeOver(loads []load, from, to calendar.Day) (change, noise float64, ok 
 	if n < 3 || len(errors) < 2*week {
 		return 0, 0, false
 	}
-	return median(changes[group(to)]), spread(errors) * (n + 1) / (n - 1), true
+	return Median(changes[group(to)]), spread(errors) * (n + 1) / (n - 1), true
 }

@@ -36,7 +36,7 @@ func (g GroupFinding) text(rule string) string {
 	case g.Newest != nil:
 		return opening + "nothing since " + instantText(*g.Newest)
 	case rule == Share.Name && g.Value != nil:
-		return opening + percentText(*g.Value) + " of rows"
+		return opening + PercentText(*g.Value) + " of rows"
 	case g.Count == nil:
 		return opening + "no rows"
 	case rule == Duplicates.Name:
@@ -49,14 +49,15 @@ func (g GroupFinding) text(rule string) string {
 }
 
 func (c ColumnFinding) String() string {
-	text := fmt.Sprintf("'%s' is NULL in %s of rows", c.Column, percentText(c.Value))
+	text := fmt.Sprintf("'%s' is NULL in %s of rows", c.Column, PercentText(c.Value))
 	if c.Baseline != nil {
-		return text + ", against about " + percentText(*c.Baseline)
+		return text + ", against about " + PercentText(*c.Baseline)
 	}
-	return text + ", against at most " + percentText(*cmp.Or(c.Allowed.Max, new(100.0)))
+	return text + ", against at most " + PercentText(*cmp.Or(c.Allowed.Max, new(100.0)))
 }
 
-func percentText(percent float64) string {
+// PercentText rounds to three places, and leaves out trailing zeros.
+func PercentText(percent float64) string {
 	return strconv.FormatFloat(roundTo(percent, 3), 'f', -1, 64) + "%"
 }
 

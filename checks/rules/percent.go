@@ -187,8 +187,8 @@ func (c Case) judgePercents(gauges []gauge, facts Facts) (Finding, []reading, bo
 func (c Case) say(finding Finding, r reading, wording func(against string) Wording, slots values) Finding {
 	against := c.PercentRange(r.kind != "")
 	if r.typical != nil {
-		against = sideText(r.kind != "") + " the range of " + percentText(*cmp.Or(r.allowed.Min, new(0.0))) +
-			" to " + percentText(*cmp.Or(r.allowed.Max, new(100.0))) + " inferred from its history"
+		against = sideText(r.kind != "") + " the range of " + PercentText(*cmp.Or(r.allowed.Min, new(0.0))) +
+			" to " + PercentText(*cmp.Or(r.allowed.Max, new(100.0))) + " inferred from its history"
 	}
 	slots[Baseline], slots[Percent] = r.Rows, r.percent.FloatString(3)
 	finding.Message = wording(against).fill(Finding{Day: r.end, Count: &r.Hits}, slots)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rowcall/rowcall/checks/calendar"
+	"github.com/rowcall/rowcall/checks/infer"
 	"github.com/rowcall/rowcall/checks/measure"
 )
 
@@ -197,10 +198,7 @@ func rowsOf(segments []measure.Tally) []float64 {
 	return rows
 }
 
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}
+func median(values []float64) float64 { return infer.Median(slices.Clone(values)) }
 
 // step is the largest power of ten that is at most a twentieth of n.
 func step(n int64) int64 { return int64(math.Pow10(int(math.Log10(max(float64(n)/20, 1))))) }

@@ -56,9 +56,9 @@ func figuresText(check *checks.Check, p backtest.Point, bar chart.Bar) string {
 	switch unit := unitOf(check); {
 	case p.Other != nil:
 		return fmt.Sprintf("\n%s: %s\nOther side: %s\nDifference: %s", label, cmp.Or(string(p.Sums[0]), value),
-			cmp.Or(string(p.Sums[1]), wholeText(*p.Other)), percentText(difference(bar.Value, *p.Other)))
+			cmp.Or(string(p.Sums[1]), wholeText(*p.Other)), rules.PercentText(difference(bar.Value, *p.Other)))
 	case unit == chart.Percents:
-		value, allowed = percentText(bar.Value)+" ("+english.Plural(int(p.Count), "row")+")", spanText(p.Allowed, percentText, percentText)
+		value, allowed = rules.PercentText(bar.Value)+" ("+english.Plural(int(p.Count), "row")+")", spanText(p.Allowed, rules.PercentText, rules.PercentText)
 	case unit == chart.Seconds:
 		if value, allowed = ageText(bar.Value), spanText(p.Allowed, nil, exactAgeText); p.Value == nil {
 			value = unknown

@@ -3,7 +3,6 @@ package pages
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"time"
 
 	"github.com/rowcall/rowcall/checks/calendar"
@@ -49,10 +48,6 @@ func ageText(seconds float64) string {
 
 func exactAgeText(seconds float64) string {
 	return english.Duration(time.Duration(seconds * float64(time.Second)))
-}
-
-func percentText(percent float64) string {
-	return strconv.FormatFloat(math.Round(percent*1000)/1000, 'f', -1, 64) + "%"
 }
 
 // rangeText words a range as the whole counts that lie in it.
