@@ -101,6 +101,43 @@ func TestFindTellsChangesApart(t *testing.T) {
 	}
 }
 
+func TestFindLeavesOutBusinessAsUsual(t *testing.T) {
+	// Each of 30 lines runs 4 trips to each of 8 stops, week after week.
+	causes := func(today func(line, stop int) float64) (names []string) {
+		cells := measure.Cells{Total: make([]float64, 7)}
+		for line := range 30 {
+			for stop := range 8 {
+				cell := measure.Cell{Pairs: []measure.Pair{{Column: "line", Value: fmt.Sprint(line)}, {Column: "stop", Value: fmt.Sprint(stop)}}}
+				cell.Rows = []float64{today(line, stop), 4, 4, 4, 4, 4, 4}
+				cells.ByAll = append(cells.ByAll, cell)
+				add(cells.Total, cell.Rows)
+			}
+		}
+		change, _ := Find(cells)
+		for _, cause := range change.Causes {
+			names = append(names, cause.Slice.Label())
+		}
+		return names
+	}
+	byLine := func(trips map[int]float64) func(int, int) float64 {
+		return func(line, _ int) float64 {
+			if n, isChanged := trips[line]; isChanged {
+				return n
+			}
+			return 4
+		}
+	}
+	assert.Equal(t, []string{`"3"`}, causes(byLine(map[int]float64{3: 2})), "half of a small slice")
+	assert.Equal(t, []string{`"3"`}, causes(byLine(map[int]float64{3: 0, 5: 6.5})), "another line has grown a little")
+	assert.ElementsMatch(t, []string{`"3"`, `"5"`}, causes(byLine(map[int]float64{3: 0, 5: 8})), "its rows came under another name")
+	assert.Empty(t, causes(func(line, stop int) float64 {
+		if line == 3 {
+			return []float64{10, 0, 10, 0, 10, 0, 10, 10}[stop]
+		}
+		return 4
+	}), "a new timetable")
+}
+
 func TestFindNeedsEarlierRows(t *testing.T) {
 	for _, total := range [][]float64{nil, {5}, {5, 0, 0}} {
 		_, hasPast := Find(measure.Cells{Total: total})

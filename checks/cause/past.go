@@ -21,7 +21,7 @@ const (
 	// However steady a count has been, it is taken to vary by these, together.
 	drift           = 0.02 // as a share of it
 	leastDispersion = 0.1  // as variance over mean: random arrivals have 1, and a timetable less
-	jitter          = 2    // in rows
+	jitter          = 1.3  // in rows
 	// priorFreedom is how many counts' worth of knowledge they are.
 	priorFreedom = 10
 )
@@ -73,11 +73,14 @@ func (p *past) expect(rows []float64) (mean, variance float64) {
 	return mean, variance
 }
 
-// isSettled reports whether a slice has a new level: it had come a good part of the way in the latest span, it still has rows,
-// and it is too small to make the total unusual.
+// isMinor reports whether a change is too small to make the total unusual. A table has such changes in the course of business.
+func (p *past) isMinor(change float64) bool { return !p.isExact && math.Abs(change) < p.reach }
+
+// isSettled reports whether a slice has a new level: its change is minor, it still has rows, and it had come a good part
+// of the way in the latest span.
 func (p *past) isSettled(rows []float64, mean float64) bool {
 	change := math.Abs(rows[0] - mean)
-	return !p.isExact && rows[0] > 0 && change < p.reach && math.Abs(rows[0]-rows[p.spans[0]]*p.scales[0]) < change*2/3
+	return p.isMinor(change) && rows[0] > 0 && math.Abs(rows[0]-rows[p.spans[0]]*p.scales[0]) < change*2/3
 }
 
 // dispersion is a count's variance over its mean, and no less than can be believed.

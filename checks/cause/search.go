@@ -1,6 +1,7 @@
 package cause
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -15,9 +16,11 @@ const (
 	// minShare is the least percent of the change that a cause must hold, beyond what the rest would give it.
 	minShare = 7
 	// columnCost is the share of the explained deviance that each column of a cause costs.
-	columnCost = 0.02
+	columnCost = 0.035
 	// peers is how many slices of like size pool their dispersions, since a few weeks tell little of one alone.
 	peers = 15
+	// counterweight is the least size, against the largest cause's, of a minor one in the other direction. Rows that moved have both.
+	counterweight = 0.7
 )
 
 // slice is a candidate: the rows with one value in a column, or in each of two.
@@ -27,8 +30,8 @@ type slice struct {
 	columns []int
 	cells   []int32
 	// correction turns the sum of its cells' expectations into its own. Small cells do not show an earlier incident.
-	correction float64
-	isSettled  bool
+	correction         float64
+	isMinor, isSettled bool
 }
 
 type search struct {
@@ -89,7 +92,7 @@ func (s *search) addSlices(columns, first, second []int, past *past) {
 		one.tally, one.correction = tally{rows[0], mean}, (mean+halfRow)/(summed+halfRow)
 		// The spans were scaled to one total, which hides some of the variance of a large slice.
 		one.dispersion = past.dispersion(mean, variance/max(1-mean/max(past.total, 1), 0.1))
-		one.isSettled = past.isSettled(rows, mean)
+		one.isMinor, one.isSettled = past.isMinor(one.change()), past.isSettled(rows, mean)
 	}
 	slices.SortStableFunc(some, func(a, b *slice) int { return descending(a.expected, b.expected) })
 	for like := range slices.Chunk(some, peers) {
@@ -102,10 +105,22 @@ func (s *search) addSlices(columns, first, second []int, past *past) {
 			pooled = max(pooled, medianOf(like, func(one *slice) float64 { return one.deviance(usual) })*madToDeviation*madToDeviation)
 		}
 		for _, one := range like {
-			one.noise = past.noise(max(one.dispersion, pooled), len(like))
+			if one.noise = past.noise(max(one.dispersion, pooled), len(like)); one.isMinor {
+				one.dispersion = max(one.dispersion, s.discord(one))
+			}
 		}
 	}
 	s.slices = append(s.slices, slices.DeleteFunc(some, func(one *slice) bool { return one.isSettled })...)
+}
+
+// discord is the dispersion of a slice's cells around its own factor. A fault hits them alike; business as usual does not.
+// Losing rows at random accounts for some of it, so only half counts.
+func (s *search) discord(one *slice) float64 {
+	deviance, cells := 0.0, 1.0
+	for _, i := range one.cells {
+		deviance, cells = deviance+s.tallies[i].deviance(one.ratio()), cells+min(s.tallies[i].expected, 1)
+	}
+	return deviance / max(cells, 2) / 2
 }
 
 func medianOf(some []*slice, value func(*slice) float64) float64 {
@@ -207,7 +222,11 @@ func (s *search) extend(a account, one *slice, isTaken []bool) (account, bool) {
 
 // holds reports whether each of an account's slices stands out from the rest, and matters.
 func (s *search) holds(a account) bool {
+	largest := slices.MaxFunc(a.parts, func(x, y tally) int { return cmp.Compare(math.Abs(x.change()), math.Abs(y.change())) })
 	for i, part := range a.parts {
+		if opposed := -part.change() / largest.change(); a.slices[i].isMinor && opposed > 0 && opposed < counterweight {
+			return false
+		}
 		beyondRest := tally{part.count, part.expected * a.rest.ratio()}
 		if shareOf(beyondRest, append(slices.Clip(a.parts), a.rest)...) < minShare || !part.standsOut(a.rest, a.slices[i].noise, len(s.slices)) {
 			return false
