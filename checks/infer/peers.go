@@ -2,7 +2,9 @@ package infer
 
 import (
 	"math"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/rowcall/rowcall/checks/calendar"
 )
@@ -39,8 +41,17 @@ func Peers(series [][]Point, judged, tests int, options Options) []Expectation {
 	tides := tidesOf(series, known)
 	peers, counts, sizes := make([]peer, len(series)), make([]float64, len(series)), make([]float64, len(series))
 	var noises []float64 // as variances, beyond that of random arrivals
-	for g, points := range series {
-		peers[g] = peerOf(points, tides)
+	var workers sync.WaitGroup
+	cores := runtime.GOMAXPROCS(0)
+	for first := range min(cores, len(series)) {
+		workers.Go(func() {
+			for g := first; g < len(series); g += cores {
+				peers[g] = peerOf(series[g], tides)
+			}
+		})
+	}
+	workers.Wait()
+	for g := range series {
 		if counts[g], sizes[g] = peers[g].count, peers[g].size; sizes[g] >= voterRows {
 			noises = append(noises, max(0, peers[g].noise*peers[g].noise-1/sizes[g]))
 		}
