@@ -48,7 +48,7 @@ func (s Split) SQL() string {
 		span.Value = d.Absolute.Of(d.Int(0)) // A bare number in a GROUP BY is a column's position.
 	}
 	where := d.All(s.within(s.Spans), s.Condition, NotExcluded(s.Time.Day(s.Time.Value), s.Exclude, s.extent()))
-	cells := w.Step("cells", layout.Select(append(slices.Clone(keys), span, rows), layout.Table).Where(where).GroupBy(append(layout.Names(keys), span.Name)...))
+	cells := w.Step("cells", s.Time.selectRows(w, append(slices.Clone(keys), span, rows), layout.Table, where).GroupBy(append(layout.Names(keys), span.Name)...))
 
 	kind, sets := s.splits(keys)
 	split := layout.As(kind, w.Name("split"))

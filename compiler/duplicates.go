@@ -16,7 +16,7 @@ func Copies(w *layout.Writer, p *Probe, inRange d.Expr, apart []layout.Column) (
 		where, by = d.All(where, d.IsNotNull.Of(key.Value)), append(by, layout.As(key.Value, w.Name("key_"+layout.Stem(key.Name))))
 	}
 	copies := layout.As(d.CountRows.Of(), w.Name("copies"))
-	step = w.Step(p.Stem()+"_keys", layout.Select(append(by, copies), layout.Table).Where(where).GroupBy(layout.Names(by)...))
+	step = w.Step(p.Stem()+"_keys", p.Time.selectRows(w, append(by, copies), layout.Table, where).GroupBy(layout.Names(by)...))
 	return step, d.SumCounts.Of(copies.Ref()), d.SumCounts.Of(d.Subtract.Of(copies.Ref(), d.Int(1)))
 }
 

@@ -32,27 +32,31 @@ type Calendar struct {
 // Periods adds the steps that read the rows within inRange. The periods of the calendar have NULL for their figures.
 func (s *Scan) Periods(inRange d.Expr, c Calendar) Periods {
 	where, unit := d.All(inRange, s.where), "day"
-	keys, from := []layout.Column{layout.As(s.field.Day(s.field.Value), s.Name("local_day"))}, s.table
+	keys, groups := []layout.Column{layout.As(s.field.Day(s.field.Value), s.Name("local_day"))}, s.keys
 	var values []layout.Column
-	groups := s.keys
+	var counted sq.SelectBuilder
 	if s.field.IsDate || s.Dialect.CheapZones && !s.hasHours() {
 		values = s.aggregated("_in_day")
+		counted = s.field.selectRows(s.Writer, slices.Concat(keys, groups, values), s.table, where).GroupBy(layout.Names(append(keys, groups...))...)
 	} else {
 		bin := layout.As(s.bin(), s.Name("bin"))
 		inBin := s.aggregated("_in_bin")
-		columns := slices.Concat([]layout.Column{bin}, groups, inBin)
-		from, where = s.Step("bins", layout.Select(columns, s.source(columns, where)).Where(where).GroupBy(bin.Name).GroupBy(layout.Names(groups)...)), d.Expr{}
+		bins := s.Step("bins", s.selectBins(slices.Concat([]layout.Column{bin}, groups, inBin), where).GroupBy(bin.Name).GroupBy(layout.Names(groups)...))
 		groups = layout.Carried(groups)
 		if keys[0].Value = s.field.Day(bin.Ref()); s.hasHours() {
 			keys, unit = append(keys, layout.As(s.field.Hour(bin.Ref()), s.Name("hour_start"))), "hour"
 		}
 		for i, a := range s.aggregates {
-			values = append(values, layout.As(a.combine.Of(inBin[i].Ref()), s.Name(a.stem+"_in_"+unit)))
+			if values = append(values, layout.As(inBin[i].Ref(), s.Name(a.stem+"_in_"+unit))); !s.splitsPeriods() {
+				values[i].Value = a.combine.Of(values[i].Value)
+			}
+		}
+		if counted = layout.Select(slices.Concat(keys, groups, values), bins); !s.splitsPeriods() {
+			counted = counted.GroupBy(layout.Names(append(keys, groups...))...)
 		}
 	}
 
 	p := Periods{Day: keys[0].Ref(), Hour: keys[len(keys)-1].Ref(), columns: slices.Concat(keys, groups, values)}
-	counted := layout.Select(p.columns, from).Where(where).GroupBy(layout.Names(append(keys, groups...))...)
 	p.Step = s.Step(unit+"s", append([]sq.Sqlizer{counted}, s.emptyPeriods(c, len(p.columns))...)...)
 	for i, places := range s.aggregateOf {
 		var own []layout.Column
@@ -63,6 +67,10 @@ func (s *Scan) Periods(inRange d.Expr, c Calendar) Periods {
 	}
 	return p
 }
+
+// splitsPeriods reports whether a period may keep a row for each of its bins. A run's groups have about as many bins
+// as periods, and are added up by a later step anyway.
+func (s *Scan) splitsPeriods() bool { return s.isPlanned && s.keys != nil }
 
 // bin puts whole days in one bin where narrow ones would be many and of no use: with groups, and long before any hour is wanted.
 func (s *Scan) bin() d.Expr {
@@ -98,23 +106,6 @@ func (s *Scan) note(p *Periods, i int, figures []layout.Column) {
 	}
 	p.Values, p.HasRows = append(p.Values, figures[0].Ref()), append(p.HasRows, hasRows)
 	p.More, p.Keys = append(p.More, layout.Refs(figures[1:])), append(p.Keys, keys)
-}
-
-// source is what the bins are counted from. See Dialect.HideGroupCount.
-func (s *Scan) source(columns []layout.Column, where d.Expr) string {
-	if !s.Dialect.HideGroupCount {
-		return s.table
-	}
-	var names []string
-	for _, column := range columns {
-		names = column.Value.Names(names)
-	}
-	var read []layout.Column
-	for _, name := range where.Names(names) {
-		read = append(read, layout.Column{Value: d.Name(name)})
-	}
-	all := layout.Select(read, s.table)
-	return s.Step("source_rows", all, all.Where(d.False).Suffix("-- adds no row, but allows a parallel plan"))
 }
 
 // emptyPeriods returns queries of the given width that list a calendar's periods.

@@ -132,7 +132,11 @@ func (s *Scan) Totals(name string) (step string, byProbe [][]layout.Column) {
 		}
 		byProbe, all = append(byProbe, own), append(all, own...)
 	}
-	return s.Step(name, layout.Select(all, s.table).Where(s.where).GroupBy(layout.Names(s.keys)...)), byProbe
+	var field TimeField // Another probe would not need it of every row, and one that sorts by time is not converted to find its newest.
+	if len(s.probes) == 1 && !s.probes[0].Time.SortsByTime() {
+		field = s.probes[0].Time
+	}
+	return s.Step(name, field.selectRows(s.Writer, all, s.table, s.where).GroupBy(layout.Names(s.keys)...)), byProbe
 }
 
 // nameOf names the ith probe's kth figure. Its first has the given name.

@@ -141,12 +141,7 @@ func (r *Relation) Newest(column Column, condition Expr) Expr {
 	}
 	greatest := Max.Of(If(condition, column.Bare()))
 	value, _ := r.Dialect.parsed(column)
-	return value.Replace(func(e Expr) Expr {
-		if e.Equal(column.Bare()) {
-			return greatest
-		}
-		return e
-	})
+	return value.Replacing(column.Bare(), greatest)
 }
 
 // stored reads a column that has no format, in a type that compares alike on every engine.

@@ -27,6 +27,8 @@ type Dialect struct {
 	MergesRows func(engine string) bool
 	// ExactLists, if set, ends a statement that may run in any session, so that NULL IN (...) is NULL there too.
 	ExactLists string
+	// Fence, if set, ends a step whose values the planner would otherwise work out again at each use.
+	Fence string
 
 	// IgnoresCase is set where names match in any letter case, even within quotes.
 	IgnoresCase bool

@@ -65,6 +65,11 @@ func (e Expr) Has(ops ...Op) bool {
 	return slices.Contains(ops, e.Op) || slices.ContainsFunc(e.Args, func(arg Expr) bool { return arg.Has(ops...) })
 }
 
+// Contains reports whether a part is e, or lies within it.
+func (e Expr) Contains(part Expr) bool {
+	return e.Equal(part) || slices.ContainsFunc(e.Args, func(arg Expr) bool { return arg.Contains(part) })
+}
+
 // Names appends to known the names in e that it lacks.
 func (e Expr) Names(known []string) []string {
 	if e.Op == opName && !slices.Contains(known, e.Text) {
@@ -83,6 +88,16 @@ func (e Expr) Replace(with func(Expr) Expr) Expr {
 		e.Args[i] = arg.Replace(with)
 	}
 	return with(e)
+}
+
+// Replacing returns e with another expression in place of a part.
+func (e Expr) Replacing(part, with Expr) Expr {
+	return e.Replace(func(e Expr) Expr {
+		if e.Equal(part) {
+			return with
+		}
+		return e
+	})
 }
 
 // All joins conditions with AND, leaving out the zero ones. With none left it is zero.

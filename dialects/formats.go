@@ -22,6 +22,7 @@ var (
 	// InstantOfText reads ISO 8601 with an offset. Digits past the microsecond are cut.
 	InstantOfText = define("instant of text", none)
 	LocalOfText   = define("local of text", none) // (ISO 8601 with no offset, zone): an instant
+	HasOffset     = define("has offset", none)    // (ISO 8601), where an engine can tell more quickly than by offsetPattern
 )
 
 // Patterns that Go and every engine read alike. The years are those that all engines' types hold.
@@ -190,7 +191,9 @@ func (d *Dialect) fromText(c Column, f timeFormat, text Expr) (value, isTime Exp
 	}
 	// A date alone is a local day. A time with no offset is in the stored zone, and without one it is no time.
 	table, hasOffset, isDate := c.table, d.matches(text, offsetPattern), Equal.Of(Length.Of(text), Int(len(time.DateOnly)))
-	value = LocalOfText.Of(text, Zone(table.Zone))
+	if value = LocalOfText.Of(text, Zone(table.Zone)); d.Spells(HasOffset) {
+		hasOffset = HasOffset.Of(text)
+	}
 	if table.StoredZone == nil {
 		isTime = All(isTime, Any(hasOffset, isDate))
 	} else if table.StoredZone.String() != table.Zone.String() {

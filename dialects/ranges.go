@@ -17,6 +17,17 @@ func (r *Relation) Within(c Column, from, to Expr) Expr {
 	return All(c.near(from, to), If(hasValue, Between(value, from, to)))
 }
 
+// Knowing rewrites an expression for a step that has a column's Value at hand.
+func (r *Relation) Knowing(c Column, known, e Expr) Expr {
+	value, hasValue := r.Dialect.parsed(c)
+	return e.Replace(func(e Expr) Expr {
+		if e.Op != Case || len(e.Args) != 1 || !e.Args[0].Args[0].Equal(hasValue) {
+			return e
+		}
+		return e.Args[0].Args[1].Replacing(value, known) // Without a value, that is NULL too.
+	})
+}
+
 // near is a condition on a time column as it is stored, so that indexes and pruning apply. It holds wherever the
 // column's Value lies in [from, to), and it may hold elsewhere: above all where values that are no times sort,
 // so that reading them raises their error. It is zero where the Value needs no help.

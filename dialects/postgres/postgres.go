@@ -14,6 +14,7 @@ var Dialect = &d.Dialect{
 	QuoteText:      quoteText,
 	QuoteName:      d.DoubleQuote,
 	Fold:           strings.ToLower,
+	Fence:          "OFFSET '0'", // A bare 0 is cast, and then counts as a limit, which rules out a parallel plan.
 	HideGroupCount: true,
 	Types: d.TypeNames(map[d.Type]string{
 		d.Bool:    "boolean, bool",
@@ -53,9 +54,10 @@ func quoteText(text string) string {
 }
 
 // cutToMicros drops the digits that a cast would round, at worst into the next day. Few values have any.
-const cutToMicros = "CASE WHEN length({0}) < 27 THEN {0}\nELSE regexp_replace({0}, E'(?<=[.]\\\\d\\\\d\\\\d\\\\d\\\\d\\\\d)\\\\d+', '') END"
+const cutToMicros = "CASE WHEN octet_length({0}) < 27 THEN {0}\nELSE regexp_replace({0}, E'(?<=[.]\\\\d\\\\d\\\\d\\\\d\\\\d\\\\d)\\\\d+', '') END"
 
 var formats = d.Spellings{
+	d.HasOffset:     {Pattern: "octet_length(rtrim({0}, '0123456789:.')) > 16", Binding: d.Comparison},
 	d.InstantOfText: d.Call("CAST(" + cutToMicros + " AS timestamptz)"),
 	d.LocalOfText:   {Pattern: "CAST(" + cutToMicros + " AS timestamp) AT TIME ZONE {1}", Binding: d.Multiplicative},
 }

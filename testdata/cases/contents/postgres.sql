@@ -37,17 +37,16 @@ WITH source_rows AS (
   SELECT
     CAST(date_trunc('day', bin AT TIME ZONE 'UTC') AS date) AS local_day,
     by_line,
-    sum(CAST(rows_in_bin AS double precision)) AS rows_in_day,
-    sum(CAST(has_email_in_bin AS double precision)) AS has_email_in_day,
-    sum(CAST(has_line_in_bin AS double precision)) AS has_line_in_day,
-    sum(CAST(every_column_in_bin AS double precision)) AS every_column_in_day,
-    sum(CAST(has_id_in_bin AS double precision)) AS has_id_in_day,
-    sum(CAST(has_line_in_bin_2 AS double precision)) AS has_line_in_day_2,
-    sum(CAST(has_email_in_bin_2 AS double precision)) AS has_email_in_day_2,
-    sum(CAST(has_ts_in_bin AS double precision)) AS has_ts_in_day,
-    sum(CAST(has_id_in_bin_2 AS double precision)) AS has_id_in_day_2
+    rows_in_bin AS rows_in_day,
+    has_email_in_bin AS has_email_in_day,
+    has_line_in_bin AS has_line_in_day,
+    every_column_in_bin AS every_column_in_day,
+    has_id_in_bin AS has_id_in_day,
+    has_line_in_bin_2 AS has_line_in_day_2,
+    has_email_in_bin_2 AS has_email_in_day_2,
+    has_ts_in_bin AS has_ts_in_day,
+    has_id_in_bin_2 AS has_id_in_day_2
   FROM bins
-  GROUP BY local_day, by_line
 ), segments AS (
   SELECT
     CASE WHEN GROUPING(local_day, by_line) = 3 THEN 1 ELSE 0 END AS is_total,

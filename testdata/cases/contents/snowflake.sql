@@ -32,16 +32,15 @@ WITH bins AS (
   SELECT
     CAST(CONVERT_TIMEZONE('UTC', bin) AS DATE) AS local_day,
     by_line,
-    sum(rows_in_bin) AS rows_in_day,
-    sum(has_email_in_bin) AS has_email_in_day,
-    sum(has_line_in_bin) AS has_line_in_day,
-    sum(every_column_in_bin) AS every_column_in_day,
-    sum(has_id_in_bin) AS has_id_in_day,
-    sum(has_line_in_bin_2) AS has_line_in_day_2,
-    sum(has_email_in_bin_2) AS has_email_in_day_2,
-    sum(has_id_in_bin_2) AS has_id_in_day_2
+    rows_in_bin AS rows_in_day,
+    has_email_in_bin AS has_email_in_day,
+    has_line_in_bin AS has_line_in_day,
+    every_column_in_bin AS every_column_in_day,
+    has_id_in_bin AS has_id_in_day,
+    has_line_in_bin_2 AS has_line_in_day_2,
+    has_email_in_bin_2 AS has_email_in_day_2,
+    has_id_in_bin_2 AS has_id_in_day_2
   FROM bins
-  GROUP BY local_day, by_line
 ), segments AS (
   SELECT
     CASE WHEN GROUPING(local_day, by_line) = 3 THEN 1 ELSE 0 END AS is_total,

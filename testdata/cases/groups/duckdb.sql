@@ -36,13 +36,12 @@ WITH bins AS (
     by_country,
     by_is_test,
     by_shop,
-    sum(rows_in_bin) AS rows_in_day,
-    max(fresh_in_bin) AS fresh_in_day,
-    sum(real_in_bin) AS real_in_day,
-    sum(none_kept_in_bin) AS none_kept_in_day,
-    sum(calm_in_bin) AS calm_in_day
+    rows_in_bin AS rows_in_day,
+    fresh_in_bin AS fresh_in_day,
+    real_in_bin AS real_in_day,
+    none_kept_in_bin AS none_kept_in_day,
+    calm_in_bin AS calm_in_day
   FROM bins
-  GROUP BY local_day, by_country, by_is_test, by_shop
   UNION ALL
   SELECT DATE '2026-03-30' + CAST(n AS integer), NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
   FROM day_numbers -- every day, so that one with no rows is judged too

@@ -1,142 +1,8 @@
 -- orders
 --   per-day (time_distribution_size): Daily rows by payload.at, at least 3
-WITH day_numbers AS (
-  SELECT toInt64(number) AS n FROM numbers(2)
-), days AS (
+WITH timed_rows AS (
   SELECT
-    toDate32(
-      CASE
-        WHEN
-          throwIf(
-            JSONExtract(
-              JSONExtractRaw(
-                if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-                'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-              , 'at')
-            , 'Nullable(String)')
-            IS NOT NULL
-            AND NOT
-              COALESCE(
-                match(
-                  JSONExtract(
-                    JSONExtractRaw(
-                      if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-                      'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-                    , 'at')
-                  , 'Nullable(String)')
-                ,
-                  '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                )
-                AND (
-                  substr(
-                    JSONExtract(
-                      JSONExtractRaw(
-                        if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-                        'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-                      , 'at')
-                    , 'Nullable(String)')
-                  , 9, 2)
-                  < '29'
-                  OR match(
-                    JSONExtract(
-                      JSONExtractRaw(
-                        if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-                        'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-                      , 'at')
-                    , 'Nullable(String)')
-                  ,
-                    '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                  )
-                ),
-                FALSE
-              )
-          ,
-            'a value of payload.at is not a time in the format iso'
-          )
-          = 0
-        THEN
-          CASE
-            WHEN
-              match(
-                JSONExtract(
-                  JSONExtractRaw(
-                    if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-                    'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-                  , 'at')
-                , 'Nullable(String)')
-              , '^(.{16}.*[ZC+-].*)$')
-            THEN
-              parseDateTime64BestEffortOrNull(
-                JSONExtract(
-                  JSONExtractRaw(
-                    if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-                    'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-                  , 'at')
-                , 'Nullable(String)')
-              , 6, 'UTC')
-            ELSE
-              toTimeZone(parseDateTime64BestEffortOrNull(
-                JSONExtract(
-                  JSONExtractRaw(
-                    if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-                    'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-                  , 'at')
-                , 'Nullable(String)')
-              , 6, 'UTC'), 'UTC')
-          END
-      END
-    , 'UTC') AS local_day,
-    count(*) AS per_day_in_day
-  FROM "orders"
-  WHERE (
-      (
-        JSONExtract(
-          JSONExtractRaw(
-            if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-            'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-          , 'at')
-        , 'Nullable(String)')
-        >= '2026-03-29'
-        AND JSONExtract(
-          JSONExtractRaw(
-            if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-            'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-          , 'at')
-        , 'Nullable(String)')
-        < '2026-04-03'
-      )
-      OR JSONExtract(
-        JSONExtractRaw(
-          if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-          'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-        , 'at')
-      , 'Nullable(String)')
-      < '1970'
-      OR JSONExtract(
-        JSONExtractRaw(
-          if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-          'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-        , 'at')
-      , 'Nullable(String)')
-      >= '2099'
-      OR (
-        JSONExtract(
-          JSONExtractRaw(
-            if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-            'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-          , 'at')
-        , 'Nullable(String)')
-        >= '2026-13'
-        AND JSONExtract(
-          JSONExtractRaw(
-            if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-            'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-          , 'at')
-        , 'Nullable(String)')
-        < '2026Z'
-      )
-    )
-    AND CASE
+    CASE
       WHEN
         throwIf(
           JSONExtract(
@@ -215,38 +81,61 @@ WITH day_numbers AS (
               , 'Nullable(String)')
             , 6, 'UTC'), 'UTC')
         END
-        >= toDateTime('2026-03-30 00:00:00', 'UTC')
-        AND CASE
-          WHEN
-            match(
-              JSONExtract(
-                JSONExtractRaw(
-                  if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-                  'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-                , 'at')
-              , 'Nullable(String)')
-            , '^(.{16}.*[ZC+-].*)$')
-          THEN
-            parseDateTime64BestEffortOrNull(
-              JSONExtract(
-                JSONExtractRaw(
-                  if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-                  'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-                , 'at')
-              , 'Nullable(String)')
-            , 6, 'UTC')
-          ELSE
-            toTimeZone(parseDateTime64BestEffortOrNull(
-              JSONExtract(
-                JSONExtractRaw(
-                  if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
-                  'text that a check looks into is not JSON'), '', ifNull("payload", ''))
-                , 'at')
-              , 'Nullable(String)')
-            , 6, 'UTC'), 'UTC')
-        END
-        < toDateTime('2026-04-01 00:00:00', 'UTC')
-    END
+    END AS row_time
+  FROM "orders"
+  WHERE (
+      JSONExtract(
+        JSONExtractRaw(
+          if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
+          'text that a check looks into is not JSON'), '', ifNull("payload", ''))
+        , 'at')
+      , 'Nullable(String)')
+      >= '2026-03-29'
+      AND JSONExtract(
+        JSONExtractRaw(
+          if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
+          'text that a check looks into is not JSON'), '', ifNull("payload", ''))
+        , 'at')
+      , 'Nullable(String)')
+      < '2026-04-03'
+    )
+    OR JSONExtract(
+      JSONExtractRaw(
+        if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
+        'text that a check looks into is not JSON'), '', ifNull("payload", ''))
+      , 'at')
+    , 'Nullable(String)')
+    < '1970'
+    OR JSONExtract(
+      JSONExtractRaw(
+        if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
+        'text that a check looks into is not JSON'), '', ifNull("payload", ''))
+      , 'at')
+    , 'Nullable(String)')
+    >= '2099'
+    OR (
+      JSONExtract(
+        JSONExtractRaw(
+          if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
+          'text that a check looks into is not JSON'), '', ifNull("payload", ''))
+        , 'at')
+      , 'Nullable(String)')
+      >= '2026-13'
+      AND JSONExtract(
+        JSONExtractRaw(
+          if(throwIf(ifNull("payload", '') != '' AND NOT isValidJSON(ifNull("payload", '')),
+          'text that a check looks into is not JSON'), '', ifNull("payload", ''))
+        , 'at')
+      , 'Nullable(String)')
+      < '2026Z'
+    )
+), day_numbers AS (
+  SELECT toInt64(number) AS n FROM numbers(2)
+), days AS (
+  SELECT toDate32(row_time, 'UTC') AS local_day, count(*) AS per_day_in_day
+  FROM timed_rows
+  WHERE row_time >= toDateTime('2026-03-30 00:00:00', 'UTC')
+    AND row_time < toDateTime('2026-04-01 00:00:00', 'UTC')
   GROUP BY local_day
   UNION ALL
   SELECT addDays(toDate32(toDate('2026-03-30')), toInt32(n)), NULL

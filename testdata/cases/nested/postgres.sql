@@ -8,55 +8,58 @@ WITH source_rows AS (
   SELECT "payload"
   FROM "orders"
   WHERE FALSE -- adds no row, but allows a parallel plan
+), timed_rows AS (
+  SELECT
+    "payload",
+    CASE
+      WHEN
+        CAST(CASE WHEN
+          ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}') IS NOT NULL
+          AND NOT
+            COALESCE(
+              ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
+              ~
+                '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
+              AND (
+                substr(((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}'), 9, 2) < '29'
+                OR ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
+                ~
+                  '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
+              ),
+              FALSE
+            )
+        THEN
+          'a value of payload.at is not a time in the format iso'
+        ELSE '0' END AS integer)
+        = 0
+      THEN
+        CASE
+          WHEN
+            octet_length(rtrim(((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}'), '0123456789:.')) > 16
+          THEN
+            CAST(CASE WHEN octet_length(
+              ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
+            ) < 27 THEN
+              ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
+            
+            ELSE regexp_replace(
+              ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
+            , E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamptz)
+          ELSE
+            CAST(CASE WHEN octet_length(
+              ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
+            ) < 27 THEN
+              ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
+            
+            ELSE regexp_replace(
+              ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
+            , E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamp) AT TIME ZONE 'UTC'
+        END
+    END AS row_time
+  FROM source_rows
 ), bins AS (
   SELECT
-    date_bin(INTERVAL '86400 seconds',
-      CASE
-        WHEN
-          CAST(CASE WHEN
-            ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}') IS NOT NULL
-            AND NOT
-              COALESCE(
-                ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
-                ~
-                  '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                AND (
-                  substr(((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}'), 9, 2) < '29'
-                  OR ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
-                  ~
-                    '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                ),
-                FALSE
-              )
-          THEN
-            'a value of payload.at is not a time in the format iso'
-          ELSE '0' END AS integer)
-          = 0
-        THEN
-          CASE
-            WHEN
-              ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}') ~ '^(.{16}.*[ZC+-].*)$'
-            THEN
-              CAST(CASE WHEN length(
-                ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
-              ) < 27 THEN
-                ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
-              
-              ELSE regexp_replace(
-                ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
-              , E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamptz)
-            ELSE
-              CAST(CASE WHEN length(
-                ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
-              ) < 27 THEN
-                ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
-              
-              ELSE regexp_replace(
-                ((CAST(NULLIF("payload", '') AS jsonb) -> 'at') #>> '{}')
-              , E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamp) AT TIME ZONE 'UTC'
-          END
-      END
-    , TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,
+    date_bin(INTERVAL '86400 seconds', row_time, TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,
     count(*) AS per_day_in_bin,
     count(*) FILTER (WHERE
       ((CAST(NULLIF("payload", '') AS jsonb) -> 'kind') #>> '{}') = 'web'
@@ -70,7 +73,7 @@ WITH source_rows AS (
       END
       > 9.5
     ) AS large_web_in_bin
-  FROM source_rows
+  FROM timed_rows
   GROUP BY bin
 ), day_numbers AS (
   SELECT generate_series(0, 2 - 1) AS n

@@ -1,118 +1,8 @@
 -- orders
 --   per-day (time_distribution_size): Daily rows by payload.at, at least 3
-WITH bins AS (
+WITH timed_rows AS (
   SELECT
-    CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND,
-      CASE
-        WHEN
-          CAST(CASE WHEN
-            CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) IS NOT NULL
-            AND NOT
-              COALESCE(
-                REGEXP_LIKE(COLLATE(
-                  CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-                , ''),
-                  '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                , 's')
-                AND (
-                  substr(CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR), 9, 2) < '29'
-                  OR REGEXP_LIKE(COLLATE(
-                    CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-                  , ''),
-                    '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                  , 's')
-                ),
-                FALSE
-              )
-          THEN
-            'a value of PAYLOAD.at is not a time in the format iso'
-          ELSE '0' END AS integer)
-          = 0
-        THEN
-          CASE
-            WHEN
-              REGEXP_LIKE(COLLATE(
-                CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-              , ''), '^(.{16}.*[ZC+-].*)$', 's')
-            THEN
-              TRY_CAST(LEFT(
-                CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-              , 16) || IFF(SUBSTR(
-                CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-              , 17, 1) = ':', '', ':00')
-              || REPLACE(REPLACE(SUBSTR(
-                CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-              , 17), ' ', ''), 'UTC', 'Z') AS TIMESTAMP_TZ)
-            ELSE
-              CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CONVERT_TIMEZONE('UTC', 'UTC', TRY_CAST(
-                CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-              AS TIMESTAMP_NTZ))), 6) AS TIMESTAMP_TZ)
-          END
-      END
-    )
-    - MOD(DATE_PART(EPOCH_MICROSECOND,
-      CASE
-        WHEN
-          CAST(CASE WHEN
-            CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) IS NOT NULL
-            AND NOT
-              COALESCE(
-                REGEXP_LIKE(COLLATE(
-                  CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-                , ''),
-                  '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                , 's')
-                AND (
-                  substr(CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR), 9, 2) < '29'
-                  OR REGEXP_LIKE(COLLATE(
-                    CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-                  , ''),
-                    '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                  , 's')
-                ),
-                FALSE
-              )
-          THEN
-            'a value of PAYLOAD.at is not a time in the format iso'
-          ELSE '0' END AS integer)
-          = 0
-        THEN
-          CASE
-            WHEN
-              REGEXP_LIKE(COLLATE(
-                CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-              , ''), '^(.{16}.*[ZC+-].*)$', 's')
-            THEN
-              TRY_CAST(LEFT(
-                CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-              , 16) || IFF(SUBSTR(
-                CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-              , 17, 1) = ':', '', ':00')
-              || REPLACE(REPLACE(SUBSTR(
-                CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-              , 17), ' ', ''), 'UTC', 'Z') AS TIMESTAMP_TZ)
-            ELSE
-              CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CONVERT_TIMEZONE('UTC', 'UTC', TRY_CAST(
-                CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-              AS TIMESTAMP_NTZ))), 6) AS TIMESTAMP_TZ)
-          END
-      END
-    ) + 864000000000000000, 86400000000), 6) AS TIMESTAMP_TZ) AS bin,
-    count(*) AS per_day_in_bin
-  FROM "ORDERS"
-  WHERE (
-      (
-        CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) >= '2026-03-29'
-        AND CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) < '2026-04-03'
-      )
-      OR CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) < '1970'
-      OR CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) >= '2099'
-      OR (
-        CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) >= '2026-13'
-        AND CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) < '2026Z'
-      )
-    )
-    AND CASE
+    CASE
       WHEN
         CAST(CASE WHEN
           CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) IS NOT NULL
@@ -157,28 +47,26 @@ WITH bins AS (
               CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
             AS TIMESTAMP_NTZ))), 6) AS TIMESTAMP_TZ)
         END
-        >= CAST('2026-03-30 00:00:00+00:00' AS TIMESTAMP_TZ)
-        AND CASE
-          WHEN
-            REGEXP_LIKE(COLLATE(
-              CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-            , ''), '^(.{16}.*[ZC+-].*)$', 's')
-          THEN
-            TRY_CAST(LEFT(
-              CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-            , 16) || IFF(SUBSTR(
-              CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-            , 17, 1) = ':', '', ':00')
-            || REPLACE(REPLACE(SUBSTR(
-              CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-            , 17), ' ', ''), 'UTC', 'Z') AS TIMESTAMP_TZ)
-          ELSE
-            CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CONVERT_TIMEZONE('UTC', 'UTC', TRY_CAST(
-              CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR)
-            AS TIMESTAMP_NTZ))), 6) AS TIMESTAMP_TZ)
-        END
-        < CAST('2026-04-01 00:00:00+00:00' AS TIMESTAMP_TZ)
-    END
+    END AS row_time
+  FROM "ORDERS"
+  WHERE (
+      CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) >= '2026-03-29'
+      AND CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) < '2026-04-03'
+    )
+    OR CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) < '1970'
+    OR CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) >= '2099'
+    OR (
+      CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) >= '2026-13'
+      AND CAST(PARSE_JSON(NULLIF("PAYLOAD", ''))['at'] AS VARCHAR) < '2026Z'
+    )
+), bins AS (
+  SELECT
+    CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, row_time)
+    - MOD(DATE_PART(EPOCH_MICROSECOND, row_time) + 864000000000000000, 86400000000), 6) AS TIMESTAMP_TZ) AS bin,
+    count(*) AS per_day_in_bin
+  FROM timed_rows
+  WHERE row_time >= CAST('2026-03-30 00:00:00+00:00' AS TIMESTAMP_TZ)
+    AND row_time < CAST('2026-04-01 00:00:00+00:00' AS TIMESTAMP_TZ)
   GROUP BY bin
 ), day_numbers AS (
   SELECT CAST(value AS BIGINT) AS n FROM TABLE(FLATTEN(INPUT => ARRAY_GENERATE_RANGE(0, 2)))

@@ -13,10 +13,9 @@ WITH bins AS (
   SELECT
     CAST(date_trunc('day', bin AT TIME ZONE 'UTC') AS date) AS local_day,
     by_country,
-    sum(emails_in_bin) AS emails_in_day,
-    sum(emails_in_bin_2) AS emails_in_day_2
+    emails_in_bin AS emails_in_day,
+    emails_in_bin_2 AS emails_in_day_2
   FROM bins
-  GROUP BY local_day, by_country
 ), segments AS (
   SELECT
     CASE WHEN GROUPING(local_day, by_country) = 3 THEN 1 ELSE 0 END AS is_total,

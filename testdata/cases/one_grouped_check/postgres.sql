@@ -20,10 +20,9 @@ WITH source_rows AS (
   SELECT
     CAST(date_trunc('day', bin AT TIME ZONE 'UTC') AS date) AS local_day,
     by_country,
-    sum(CAST(emails_in_bin AS double precision)) AS emails_in_day,
-    sum(CAST(emails_in_bin_2 AS double precision)) AS emails_in_day_2
+    emails_in_bin AS emails_in_day,
+    emails_in_bin_2 AS emails_in_day_2
   FROM bins
-  GROUP BY local_day, by_country
 ), segments AS (
   SELECT
     CASE WHEN GROUPING(local_day, by_country) = 3 THEN 1 ELSE 0 END AS is_total,

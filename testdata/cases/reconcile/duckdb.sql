@@ -23,11 +23,10 @@ WITH bins AS (
   SELECT
     CAST(date_trunc('day', bin AT TIME ZONE 'Australia/Sydney') AS date) AS local_day,
     by_kind,
-    sum(rows_in_bin) AS rows_in_day,
-    sum(itself_in_bin) AS itself_in_day,
-    sum(itself_in_bin_2) AS itself_in_day_2
+    rows_in_bin AS rows_in_day,
+    itself_in_bin AS itself_in_day,
+    itself_in_bin_2 AS itself_in_day_2
   FROM bins
-  GROUP BY local_day, by_kind
 ), segments AS (
   SELECT
     CASE WHEN GROUPING(local_day, by_kind) = 3 THEN 1 ELSE 0 END AS is_total,
@@ -157,9 +156,8 @@ WITH bins AS (
   SELECT
     CAST(date_trunc('day', bin AT TIME ZONE 'Australia/Sydney') AS date) AS local_day,
     by_kind,
-    sum(kinds_in_bin) AS kinds_in_day
+    kinds_in_bin AS kinds_in_day
   FROM bins
-  GROUP BY local_day, by_kind
 ), segments AS (
   SELECT
     CASE WHEN GROUPING(local_day, by_kind) = 3 THEN 1 ELSE 0 END AS is_total,

@@ -56,11 +56,10 @@ WITH source_rows AS (
   SELECT
     CAST(date_trunc('day', bin AT TIME ZONE 'Australia/Sydney') AS date) AS local_day,
     by_kind,
-    sum(CAST(rows_in_bin AS double precision)) AS rows_in_day,
-    sum(CAST(itself_in_bin AS double precision)) AS itself_in_day,
-    sum(CAST(itself_in_bin_2 AS double precision)) AS itself_in_day_2
+    rows_in_bin AS rows_in_day,
+    itself_in_bin AS itself_in_day,
+    itself_in_bin_2 AS itself_in_day_2
   FROM bins
-  GROUP BY local_day, by_kind
 ), segments AS (
   SELECT
     CASE WHEN GROUPING(local_day, by_kind) = 3 THEN 1 ELSE 0 END AS is_total,
@@ -213,9 +212,8 @@ WITH source_rows AS (
   SELECT
     CAST(date_trunc('day', bin AT TIME ZONE 'Australia/Sydney') AS date) AS local_day,
     by_kind,
-    sum(CAST(kinds_in_bin AS double precision)) AS kinds_in_day
+    kinds_in_bin AS kinds_in_day
   FROM bins
-  GROUP BY local_day, by_kind
 ), segments AS (
   SELECT
     CASE WHEN GROUPING(local_day, by_kind) = 3 THEN 1 ELSE 0 END AS is_total,

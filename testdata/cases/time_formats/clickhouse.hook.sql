@@ -3,49 +3,9 @@
 --   fresh (freshness): Age of the newest sent_ms, at most 6h
 --   booked (volumetric): Rows by booked over 1 day, at least 3
 --   seen (time_distribution_size): Daily rows by seen, at least 3
-WITH day_numbers AS (
-  SELECT toInt64(number) AS n FROM numbers(4)
-), days AS (
+WITH timed_rows AS (
   SELECT
-    toDate32(
-      CASE
-        WHEN
-          NOT ("sent_ms" = 0)
-          AND throwIf(
-            "sent_ms" IS NOT NULL
-            AND NOT ("sent_ms" = 0)
-            AND NOT
-              COALESCE(
-                "sent_ms" >= -2208988800000
-                AND "sent_ms" < 7258118400000
-                AND ("sent_ms" <= 0 OR "sent_ms" >= 10000000000),
-                FALSE
-              )
-          ,
-            'a value of sent_ms is not a time in the format unix_ms'
-          )
-          = 0
-        THEN
-          addMicroseconds(toDateTime64(toDateTime('1970-01-01 00:00:00', 'UTC'), 6, 'UTC'), toInt64(accurateCast("sent_ms", 'Nullable(Int64)') * 1000))
-      END
-    , 'Europe/Paris') AS local_day,
-    count(*) AS sent_in_day
-  FROM "orders"
-  WHERE (
-      "sent_ms" >=
-        accurateCast(
-          intDiv(toInt128(
-            accurateCast(
-              toUnixTimestamp64Micro(toDateTime64(
-                dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
-              , 6, 'UTC'))
-            , 'Nullable(Int64)')
-          ), 1000)
-        , 'Nullable(Int64)')
-      OR "sent_ms" < 10000000000
-      OR "sent_ms" = 0
-    )
-    AND CASE
+    CASE
       WHEN
         NOT ("sent_ms" = 0)
         AND throwIf(
@@ -64,9 +24,26 @@ WITH day_numbers AS (
         = 0
       THEN
         addMicroseconds(toDateTime64(toDateTime('1970-01-01 00:00:00', 'UTC'), 6, 'UTC'), toInt64(accurateCast("sent_ms", 'Nullable(Int64)') * 1000))
-    END
-    >=
-      dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+    END AS row_time
+  FROM "orders"
+  WHERE "sent_ms" >=
+      accurateCast(
+        intDiv(toInt128(
+          accurateCast(
+            toUnixTimestamp64Micro(toDateTime64(
+              dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+            , 6, 'UTC'))
+          , 'Nullable(Int64)')
+        ), 1000)
+      , 'Nullable(Int64)')
+    OR "sent_ms" < 10000000000
+    OR "sent_ms" = 0
+), day_numbers AS (
+  SELECT toInt64(number) AS n FROM numbers(4)
+), days AS (
+  SELECT toDate32(row_time, 'Europe/Paris') AS local_day, count(*) AS sent_in_day
+  FROM timed_rows
+  WHERE row_time >= dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day
   UNION ALL
   SELECT
@@ -75,7 +52,7 @@ WITH day_numbers AS (
     ), toInt32(n)),
     NULL
   FROM day_numbers -- every day, so that one with no rows is judged too
-), days_2 AS (
+), timed_rows_2 AS (
   SELECT
     CASE
       WHEN
@@ -99,8 +76,7 @@ WITH day_numbers AS (
         )
         = 0
       THEN toDate32OrNull(substr(toString("booked"), 1, 8))
-    END AS local_day_2,
-    count(*) AS booked_in_day
+    END AS row_time_2
   FROM "orders"
   WHERE (
       "booked" >=
@@ -108,81 +84,15 @@ WITH day_numbers AS (
       OR "booked" < 19700000
       OR "booked" = 0
     )
-    AND CASE
-      WHEN
-        NOT ("booked" = 0)
-        AND throwIf(
-          "booked" IS NOT NULL
-          AND NOT ("booked" = 0)
-          AND NOT
-            COALESCE(
-              match(toString("booked"), '^((19|2[01])[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])([.]0*)?)$')
-              AND (
-                substr(toString("booked"), 7, 2) < '29'
-                OR match(toString("booked"),
-                  '^((....(0[13578]|1[02]|(0[469]|11)(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))0229).*)$'
-                )
-              ),
-              FALSE
-            )
-        ,
-          'a value of booked is not a time in the format %Y%m%d'
-        )
-        = 0
-      THEN toDate32OrNull(substr(toString("booked"), 1, 8))
-    END
-    >=
-      toDate32(dateAdd(day, -3, toDateTime64(now64(6, 'UTC'), 6, 'UTC')), 'Europe/Paris')
     AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL
+), days_2 AS (
+  SELECT row_time_2 AS local_day_2, count(*) AS booked_in_day
+  FROM timed_rows_2
+  WHERE row_time_2 >= toDate32(dateAdd(day, -3, toDateTime64(now64(6, 'UTC'), 6, 'UTC')), 'Europe/Paris')
   GROUP BY local_day_2
-), day_numbers_2 AS (
-  SELECT toInt64(number) AS n FROM numbers(4)
-), days_3 AS (
+), timed_rows_3 AS (
   SELECT
-    toDate32(
-      CASE
-        WHEN
-          NOT ("seen" = '00000000' OR "seen" = 'NA')
-          AND throwIf(
-            "seen" IS NOT NULL
-            AND NOT ("seen" = '00000000' OR "seen" = 'NA')
-            AND NOT
-              COALESCE(
-                match("seen",
-                  '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                )
-                AND (
-                  substr("seen", 9, 2) < '29'
-                  OR match("seen",
-                    '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                  )
-                )
-                AND (match("seen", '^(.{16}.*[ZC+-].*)$') OR lengthUTF8("seen") = 10),
-                FALSE
-              )
-          , 'a value of seen is not a time in the format iso')
-          = 0
-        THEN
-          CASE
-            WHEN match("seen", '^(.{16}.*[ZC+-].*)$') THEN parseDateTime64BestEffortOrNull("seen", 6, 'UTC')
-            ELSE toTimeZone(parseDateTime64BestEffortOrNull("seen", 6, 'Europe/Paris'), 'UTC')
-          END
-      END
-    , 'Europe/Paris') AS local_day_3,
-    count(*) AS seen_in_day
-  FROM "orders"
-  WHERE (
-      "seen" >=
-        toString(
-          addDays(toDate32(
-            toDate32(dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC')), 'UTC')
-          ), toInt32(-1))
-        )
-      OR "seen" < '1970'
-      OR "seen" = '00000000'
-      OR "seen" = 'NA'
-    )
-    AND CASE
+    CASE
       WHEN
         NOT ("seen" = '00000000' OR "seen" = 'NA')
         AND throwIf(
@@ -209,9 +119,23 @@ WITH day_numbers AS (
           WHEN match("seen", '^(.{16}.*[ZC+-].*)$') THEN parseDateTime64BestEffortOrNull("seen", 6, 'UTC')
           ELSE toTimeZone(parseDateTime64BestEffortOrNull("seen", 6, 'Europe/Paris'), 'UTC')
         END
-    END
-    >=
-      dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+    END AS row_time_3
+  FROM "orders"
+  WHERE "seen" >=
+      toString(
+        addDays(toDate32(
+          toDate32(dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC')), 'UTC')
+        ), toInt32(-1))
+      )
+    OR "seen" < '1970'
+    OR "seen" = '00000000'
+    OR "seen" = 'NA'
+), day_numbers_2 AS (
+  SELECT toInt64(number) AS n FROM numbers(4)
+), days_3 AS (
+  SELECT toDate32(row_time_3, 'Europe/Paris') AS local_day_3, count(*) AS seen_in_day
+  FROM timed_rows_3
+  WHERE row_time_3 >= dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day_3
   UNION ALL
   SELECT

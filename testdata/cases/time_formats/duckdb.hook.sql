@@ -3,129 +3,10 @@
 --   fresh (freshness): Age of the newest sent_ms, at most 6h
 --   booked (volumetric): Rows by booked over 1 day, at least 3
 --   seen (time_distribution_size): Daily rows by seen, at least 3
-WITH bins AS (
+WITH timed_rows AS (
   SELECT
+    "sent_ms",
     CASE
-      WHEN
-        ("sent_ms" >= 86400000 OR "sent_ms" < 10000000000)
-        AND CASE
-          WHEN
-            NOT ("sent_ms" = 0)
-            AND CAST(CASE WHEN
-              "sent_ms" IS NOT NULL
-              AND NOT ("sent_ms" = 0)
-              AND NOT
-                COALESCE(
-                  "sent_ms" >= -2208988800000
-                  AND "sent_ms" < 7258118400000
-                  AND ("sent_ms" <= 0 OR "sent_ms" >= 10000000000),
-                  FALSE
-                )
-            THEN
-              'a value of sent_ms is not a time in the format unix_ms'
-            ELSE '0' END AS integer)
-            = 0
-          THEN
-            TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + to_microseconds(CAST(CAST("sent_ms" AS bigint) * 1000 AS bigint))
-            >= TIMESTAMPTZ '1970-01-02 00:00:00+00:00'
-        END
-      THEN
-        make_timestamptz(epoch_us(
-          CASE
-            WHEN
-              NOT ("sent_ms" = 0)
-              AND CAST(CASE WHEN
-                "sent_ms" IS NOT NULL
-                AND NOT ("sent_ms" = 0)
-                AND NOT
-                  COALESCE(
-                    "sent_ms" >= -2208988800000
-                    AND "sent_ms" < 7258118400000
-                    AND ("sent_ms" <= 0 OR "sent_ms" >= 10000000000),
-                    FALSE
-                  )
-              THEN
-                'a value of sent_ms is not a time in the format unix_ms'
-              ELSE '0' END AS integer)
-              = 0
-            THEN
-              TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + to_microseconds(CAST(CAST("sent_ms" AS bigint) * 1000 AS bigint))
-          END
-        ) - (epoch_us(
-          CASE
-            WHEN
-              NOT ("sent_ms" = 0)
-              AND CAST(CASE WHEN
-                "sent_ms" IS NOT NULL
-                AND NOT ("sent_ms" = 0)
-                AND NOT
-                  COALESCE(
-                    "sent_ms" >= -2208988800000
-                    AND "sent_ms" < 7258118400000
-                    AND ("sent_ms" <= 0 OR "sent_ms" >= 10000000000),
-                    FALSE
-                  )
-              THEN
-                'a value of sent_ms is not a time in the format unix_ms'
-              ELSE '0' END AS integer)
-              = 0
-            THEN
-              TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + to_microseconds(CAST(CAST("sent_ms" AS bigint) * 1000 AS bigint))
-          END
-        ) + 864000000000000000) % 3600000000)
-      ELSE
-        make_timestamptz(epoch_us(
-          CASE
-            WHEN
-              NOT ("sent_ms" = 0)
-              AND CAST(CASE WHEN
-                "sent_ms" IS NOT NULL
-                AND NOT ("sent_ms" = 0)
-                AND NOT
-                  COALESCE(
-                    "sent_ms" >= -2208988800000
-                    AND "sent_ms" < 7258118400000
-                    AND ("sent_ms" <= 0 OR "sent_ms" >= 10000000000),
-                    FALSE
-                  )
-              THEN
-                'a value of sent_ms is not a time in the format unix_ms'
-              ELSE '0' END AS integer)
-              = 0
-            THEN
-              TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + to_microseconds(CAST(CAST("sent_ms" AS bigint) * 1000 AS bigint))
-          END
-        ) - (epoch_us(
-          CASE
-            WHEN
-              NOT ("sent_ms" = 0)
-              AND CAST(CASE WHEN
-                "sent_ms" IS NOT NULL
-                AND NOT ("sent_ms" = 0)
-                AND NOT
-                  COALESCE(
-                    "sent_ms" >= -2208988800000
-                    AND "sent_ms" < 7258118400000
-                    AND ("sent_ms" <= 0 OR "sent_ms" >= 10000000000),
-                    FALSE
-                  )
-              THEN
-                'a value of sent_ms is not a time in the format unix_ms'
-              ELSE '0' END AS integer)
-              = 0
-            THEN
-              TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + to_microseconds(CAST(CAST("sent_ms" AS bigint) * 1000 AS bigint))
-          END
-        ) + 864000000000000000) % 1000000)
-    END AS bin,
-    count(*) AS sent_in_bin
-  FROM "orders"
-  WHERE (
-      "sent_ms" >= CAST(CAST(epoch_us(now() + (-4) * INTERVAL '1 day') AS bigint) // 1000 AS bigint)
-      OR "sent_ms" < 10000000000
-      OR "sent_ms" = 0
-    )
-    AND CASE
       WHEN
         NOT ("sent_ms" = 0)
         AND CAST(CASE WHEN
@@ -144,8 +25,24 @@ WITH bins AS (
         = 0
       THEN
         TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + to_microseconds(CAST(CAST("sent_ms" AS bigint) * 1000 AS bigint))
-    END
-    >= now() + (-4) * INTERVAL '1 day'
+    END AS row_time
+  FROM "orders"
+  WHERE "sent_ms" >= CAST(CAST(epoch_us(now() + (-4) * INTERVAL '1 day') AS bigint) // 1000 AS bigint)
+    OR "sent_ms" < 10000000000
+    OR "sent_ms" = 0
+), bins AS (
+  SELECT
+    CASE
+      WHEN
+        ("sent_ms" >= 86400000 OR "sent_ms" < 10000000000)
+        AND row_time >= TIMESTAMPTZ '1970-01-02 00:00:00+00:00'
+      THEN
+        make_timestamptz(epoch_us(row_time) - (epoch_us(row_time) + 864000000000000000) % 3600000000)
+      ELSE make_timestamptz(epoch_us(row_time) - (epoch_us(row_time) + 864000000000000000) % 1000000)
+    END AS bin,
+    count(*) AS sent_in_bin
+  FROM timed_rows
+  WHERE row_time >= now() + (-4) * INTERVAL '1 day'
   GROUP BY bin
 ), day_numbers AS (
   SELECT unnest(range(4)) AS n
@@ -161,7 +58,7 @@ WITH bins AS (
     + CAST(n AS integer),
     NULL
   FROM day_numbers -- every day, so that one with no rows is judged too
-), days_2 AS (
+), timed_rows_2 AS (
   SELECT
     CASE
       WHEN
@@ -188,8 +85,7 @@ WITH bins AS (
         = 0
       THEN
         CAST(strptime(substr(CAST("booked" AS text), 1, 8), '%Y%m%d') AS date)
-    END AS local_day_2,
-    count(*) AS booked_in_day
+    END AS row_time_2
   FROM "orders"
   WHERE (
       "booked" >=
@@ -199,214 +95,17 @@ WITH bins AS (
       OR "booked" < 19700000
       OR "booked" = 0
     )
-    AND CASE
-      WHEN
-        NOT ("booked" = 0)
-        AND CAST(CASE WHEN
-          "booked" IS NOT NULL
-          AND NOT ("booked" = 0)
-          AND NOT
-            COALESCE(
-              regexp_matches(CAST("booked" AS text),
-                '^((19|2[01])[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])([.]0*)?)$'
-              )
-              AND (
-                substr(CAST("booked" AS text), 7, 2) < '29'
-                OR regexp_matches(CAST("booked" AS text),
-                  '^((....(0[13578]|1[02]|(0[469]|11)(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))0229).*)$'
-                )
-              ),
-              FALSE
-            )
-        THEN
-          'a value of booked is not a time in the format %Y%m%d'
-        ELSE '0' END AS integer)
-        = 0
-      THEN
-        CAST(strptime(substr(CAST("booked" AS text), 1, 8), '%Y%m%d') AS date)
-    END
-    >=
-      CAST(date_trunc('day', (now() + (-3) * INTERVAL '1 day') AT TIME ZONE 'Europe/Paris') AS date)
     AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL
+), days_2 AS (
+  SELECT row_time_2 AS local_day_2, count(*) AS booked_in_day
+  FROM timed_rows_2
+  WHERE row_time_2 >=
+      CAST(date_trunc('day', (now() + (-3) * INTERVAL '1 day') AT TIME ZONE 'Europe/Paris') AS date)
   GROUP BY local_day_2
-), bins_2 AS (
+), timed_rows_3 AS (
   SELECT
+    "seen",
     CASE
-      WHEN
-        ("seen" >= '1970-01-01' OR "seen" < '1970')
-        AND CASE
-          WHEN
-            NOT ("seen" = '00000000' OR "seen" = 'NA')
-            AND CAST(CASE WHEN
-              "seen" IS NOT NULL
-              AND NOT ("seen" = '00000000' OR "seen" = 'NA')
-              AND NOT
-                COALESCE(
-                  regexp_matches("seen",
-                    '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                  )
-                  AND (
-                    substr("seen", 9, 2) < '29'
-                    OR regexp_matches("seen",
-                      '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                    )
-                  )
-                  AND (regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') OR length("seen") = 10),
-                  FALSE
-                )
-            THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
-            = 0
-          THEN
-            CASE
-              WHEN regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') THEN
-                CAST(concat(left("seen", 16), if(substr("seen", 17, 1) = ':', '', ':00'),
-                replace(replace(substr("seen", 17), ' ', ''), 'UTC', 'Z')) AS timestamptz)
-              ELSE CAST("seen" AS timestamp) AT TIME ZONE 'Europe/Paris'
-            END
-            >= TIMESTAMPTZ '1970-01-02 00:00:00+00:00'
-        END
-      THEN
-        make_timestamptz(epoch_us(
-          CASE
-            WHEN
-              NOT ("seen" = '00000000' OR "seen" = 'NA')
-              AND CAST(CASE WHEN
-                "seen" IS NOT NULL
-                AND NOT ("seen" = '00000000' OR "seen" = 'NA')
-                AND NOT
-                  COALESCE(
-                    regexp_matches("seen",
-                      '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                    )
-                    AND (
-                      substr("seen", 9, 2) < '29'
-                      OR regexp_matches("seen",
-                        '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                      )
-                    )
-                    AND (regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') OR length("seen") = 10),
-                    FALSE
-                  )
-              THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
-              = 0
-            THEN
-              CASE
-                WHEN regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') THEN
-                  CAST(concat(left("seen", 16), if(substr("seen", 17, 1) = ':', '', ':00'),
-                  replace(replace(substr("seen", 17), ' ', ''), 'UTC', 'Z')) AS timestamptz)
-                ELSE CAST("seen" AS timestamp) AT TIME ZONE 'Europe/Paris'
-              END
-          END
-        ) - (epoch_us(
-          CASE
-            WHEN
-              NOT ("seen" = '00000000' OR "seen" = 'NA')
-              AND CAST(CASE WHEN
-                "seen" IS NOT NULL
-                AND NOT ("seen" = '00000000' OR "seen" = 'NA')
-                AND NOT
-                  COALESCE(
-                    regexp_matches("seen",
-                      '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                    )
-                    AND (
-                      substr("seen", 9, 2) < '29'
-                      OR regexp_matches("seen",
-                        '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                      )
-                    )
-                    AND (regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') OR length("seen") = 10),
-                    FALSE
-                  )
-              THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
-              = 0
-            THEN
-              CASE
-                WHEN regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') THEN
-                  CAST(concat(left("seen", 16), if(substr("seen", 17, 1) = ':', '', ':00'),
-                  replace(replace(substr("seen", 17), ' ', ''), 'UTC', 'Z')) AS timestamptz)
-                ELSE CAST("seen" AS timestamp) AT TIME ZONE 'Europe/Paris'
-              END
-          END
-        ) + 864000000000000000) % 3600000000)
-      ELSE
-        make_timestamptz(epoch_us(
-          CASE
-            WHEN
-              NOT ("seen" = '00000000' OR "seen" = 'NA')
-              AND CAST(CASE WHEN
-                "seen" IS NOT NULL
-                AND NOT ("seen" = '00000000' OR "seen" = 'NA')
-                AND NOT
-                  COALESCE(
-                    regexp_matches("seen",
-                      '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                    )
-                    AND (
-                      substr("seen", 9, 2) < '29'
-                      OR regexp_matches("seen",
-                        '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                      )
-                    )
-                    AND (regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') OR length("seen") = 10),
-                    FALSE
-                  )
-              THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
-              = 0
-            THEN
-              CASE
-                WHEN regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') THEN
-                  CAST(concat(left("seen", 16), if(substr("seen", 17, 1) = ':', '', ':00'),
-                  replace(replace(substr("seen", 17), ' ', ''), 'UTC', 'Z')) AS timestamptz)
-                ELSE CAST("seen" AS timestamp) AT TIME ZONE 'Europe/Paris'
-              END
-          END
-        ) - (epoch_us(
-          CASE
-            WHEN
-              NOT ("seen" = '00000000' OR "seen" = 'NA')
-              AND CAST(CASE WHEN
-                "seen" IS NOT NULL
-                AND NOT ("seen" = '00000000' OR "seen" = 'NA')
-                AND NOT
-                  COALESCE(
-                    regexp_matches("seen",
-                      '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                    )
-                    AND (
-                      substr("seen", 9, 2) < '29'
-                      OR regexp_matches("seen",
-                        '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                      )
-                    )
-                    AND (regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') OR length("seen") = 10),
-                    FALSE
-                  )
-              THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
-              = 0
-            THEN
-              CASE
-                WHEN regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') THEN
-                  CAST(concat(left("seen", 16), if(substr("seen", 17, 1) = ':', '', ':00'),
-                  replace(replace(substr("seen", 17), ' ', ''), 'UTC', 'Z')) AS timestamptz)
-                ELSE CAST("seen" AS timestamp) AT TIME ZONE 'Europe/Paris'
-              END
-          END
-        ) + 864000000000000000) % 1000000)
-    END AS bin_2,
-    count(*) AS seen_in_bin
-  FROM "orders"
-  WHERE (
-      "seen" >=
-        strftime(
-          CAST(date_trunc('day', (now() + (-4) * INTERVAL '1 day') AT TIME ZONE 'UTC') AS date)
-          + CAST(-1 AS integer)
-        , '%Y-%m-%d')
-      OR "seen" < '1970'
-      OR "seen" = '00000000'
-      OR "seen" = 'NA'
-    )
-    AND CASE
       WHEN
         NOT ("seen" = '00000000' OR "seen" = 'NA')
         AND CAST(CASE WHEN
@@ -435,8 +134,29 @@ WITH bins AS (
             replace(replace(substr("seen", 17), ' ', ''), 'UTC', 'Z')) AS timestamptz)
           ELSE CAST("seen" AS timestamp) AT TIME ZONE 'Europe/Paris'
         END
-    END
-    >= now() + (-4) * INTERVAL '1 day'
+    END AS row_time_3
+  FROM "orders"
+  WHERE "seen" >=
+      strftime(
+        CAST(date_trunc('day', (now() + (-4) * INTERVAL '1 day') AT TIME ZONE 'UTC') AS date)
+        + CAST(-1 AS integer)
+      , '%Y-%m-%d')
+    OR "seen" < '1970'
+    OR "seen" = '00000000'
+    OR "seen" = 'NA'
+), bins_2 AS (
+  SELECT
+    CASE
+      WHEN
+        ("seen" >= '1970-01-01' OR "seen" < '1970')
+        AND row_time_3 >= TIMESTAMPTZ '1970-01-02 00:00:00+00:00'
+      THEN
+        make_timestamptz(epoch_us(row_time_3) - (epoch_us(row_time_3) + 864000000000000000) % 3600000000)
+      ELSE make_timestamptz(epoch_us(row_time_3) - (epoch_us(row_time_3) + 864000000000000000) % 1000000)
+    END AS bin_2,
+    count(*) AS seen_in_bin
+  FROM timed_rows_3
+  WHERE row_time_3 >= now() + (-4) * INTERVAL '1 day'
   GROUP BY bin_2
 ), day_numbers_2 AS (
   SELECT unnest(range(4)) AS n

@@ -1,58 +1,8 @@
 -- orders
 --   sent (time_distribution_size): Daily rows by sent_ms, at least 3
-WITH bins AS (
+WITH timed_rows AS (
   SELECT
-    make_timestamptz(epoch_us(
-      CASE
-        WHEN
-          NOT ("sent_ms" = 0)
-          AND CAST(CASE WHEN
-            "sent_ms" IS NOT NULL
-            AND NOT ("sent_ms" = 0)
-            AND NOT
-              COALESCE(
-                "sent_ms" >= -2208988800000
-                AND "sent_ms" < 7258118400000
-                AND ("sent_ms" <= 0 OR "sent_ms" >= 10000000000),
-                FALSE
-              )
-          THEN
-            'a value of sent_ms is not a time in the format unix_ms'
-          ELSE '0' END AS integer)
-          = 0
-        THEN
-          TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + to_microseconds(CAST(CAST("sent_ms" AS bigint) * 1000 AS bigint))
-      END
-    ) - (epoch_us(
-      CASE
-        WHEN
-          NOT ("sent_ms" = 0)
-          AND CAST(CASE WHEN
-            "sent_ms" IS NOT NULL
-            AND NOT ("sent_ms" = 0)
-            AND NOT
-              COALESCE(
-                "sent_ms" >= -2208988800000
-                AND "sent_ms" < 7258118400000
-                AND ("sent_ms" <= 0 OR "sent_ms" >= 10000000000),
-                FALSE
-              )
-          THEN
-            'a value of sent_ms is not a time in the format unix_ms'
-          ELSE '0' END AS integer)
-          = 0
-        THEN
-          TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + to_microseconds(CAST(CAST("sent_ms" AS bigint) * 1000 AS bigint))
-      END
-    ) + 864000000000000000) % 3600000000) AS bin,
-    count(*) AS sent_in_bin
-  FROM "orders"
-  WHERE (
-      ("sent_ms" >= 1774821600000 AND "sent_ms" < 1774994400000)
-      OR "sent_ms" < 10000000000
-      OR "sent_ms" >= 7258118400000
-    )
-    AND CASE
+    CASE
       WHEN
         NOT ("sent_ms" = 0)
         AND CAST(CASE WHEN
@@ -71,10 +21,18 @@ WITH bins AS (
         = 0
       THEN
         TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + to_microseconds(CAST(CAST("sent_ms" AS bigint) * 1000 AS bigint))
-        >= TIMESTAMPTZ '2026-03-29 22:00:00+00:00'
-        AND TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + to_microseconds(CAST(CAST("sent_ms" AS bigint) * 1000 AS bigint))
-        < TIMESTAMPTZ '2026-03-31 22:00:00+00:00'
-    END
+    END AS row_time
+  FROM "orders"
+  WHERE ("sent_ms" >= 1774821600000 AND "sent_ms" < 1774994400000)
+    OR "sent_ms" < 10000000000
+    OR "sent_ms" >= 7258118400000
+), bins AS (
+  SELECT
+    make_timestamptz(epoch_us(row_time) - (epoch_us(row_time) + 864000000000000000) % 3600000000) AS bin,
+    count(*) AS sent_in_bin
+  FROM timed_rows
+  WHERE row_time >= TIMESTAMPTZ '2026-03-29 22:00:00+00:00'
+    AND row_time < TIMESTAMPTZ '2026-03-31 22:00:00+00:00'
   GROUP BY bin
 ), day_numbers AS (
   SELECT unnest(range(2)) AS n
@@ -132,143 +90,49 @@ WHERE ("sent_ms" < 1775023500001 OR "sent_ms" >= 7258118400000)
 
 -- orders
 --   booked (volumetric): Rows by booked over 1 day, at least 3
-SELECT
-  CASE
-    WHEN
-      NOT ("booked" = 0)
-      AND CAST(CASE WHEN
-        "booked" IS NOT NULL
-        AND NOT ("booked" = 0)
-        AND NOT
-          COALESCE(
-            regexp_matches(CAST("booked" AS text),
-              '^((19|2[01])[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])([.]0*)?)$'
-            )
-            AND (
-              substr(CAST("booked" AS text), 7, 2) < '29'
-              OR regexp_matches(CAST("booked" AS text),
-                '^((....(0[13578]|1[02]|(0[469]|11)(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))0229).*)$'
+WITH timed_rows AS (
+  SELECT
+    CASE
+      WHEN
+        NOT ("booked" = 0)
+        AND CAST(CASE WHEN
+          "booked" IS NOT NULL
+          AND NOT ("booked" = 0)
+          AND NOT
+            COALESCE(
+              regexp_matches(CAST("booked" AS text),
+                '^((19|2[01])[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])([.]0*)?)$'
               )
-            ),
-            FALSE
-          )
-      THEN
-        'a value of booked is not a time in the format %Y%m%d'
-      ELSE '0' END AS integer)
-      = 0
-    THEN
-      CAST(strptime(substr(CAST("booked" AS text), 1, 8), '%Y%m%d') AS date)
-  END AS local_day,
-  count(*) AS booked_in_day
-FROM "orders"
-WHERE (("booked" >= 20260331 AND "booked" < 20260401) OR "booked" < 19700000 OR "booked" >= 20990000)
-  AND CASE
-    WHEN
-      NOT ("booked" = 0)
-      AND CAST(CASE WHEN
-        "booked" IS NOT NULL
-        AND NOT ("booked" = 0)
-        AND NOT
-          COALESCE(
-            regexp_matches(CAST("booked" AS text),
-              '^((19|2[01])[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])([.]0*)?)$'
+              AND (
+                substr(CAST("booked" AS text), 7, 2) < '29'
+                OR regexp_matches(CAST("booked" AS text),
+                  '^((....(0[13578]|1[02]|(0[469]|11)(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))0229).*)$'
+                )
+              ),
+              FALSE
             )
-            AND (
-              substr(CAST("booked" AS text), 7, 2) < '29'
-              OR regexp_matches(CAST("booked" AS text),
-                '^((....(0[13578]|1[02]|(0[469]|11)(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))0229).*)$'
-              )
-            ),
-            FALSE
-          )
+        THEN
+          'a value of booked is not a time in the format %Y%m%d'
+        ELSE '0' END AS integer)
+        = 0
       THEN
-        'a value of booked is not a time in the format %Y%m%d'
-      ELSE '0' END AS integer)
-      = 0
-    THEN
-      CAST(strptime(substr(CAST("booked" AS text), 1, 8), '%Y%m%d') AS date) >= DATE '2026-03-31'
-      AND CAST(strptime(substr(CAST("booked" AS text), 1, 8), '%Y%m%d') AS date) < DATE '2026-04-01'
-  END
-  AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL
+        CAST(strptime(substr(CAST("booked" AS text), 1, 8), '%Y%m%d') AS date)
+    END AS row_time
+  FROM "orders"
+  WHERE (("booked" >= 20260331 AND "booked" < 20260401) OR "booked" < 19700000 OR "booked" >= 20990000)
+    AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL
+)
+SELECT row_time AS local_day, count(*) AS booked_in_day
+FROM timed_rows
+WHERE row_time >= DATE '2026-03-31' AND row_time < DATE '2026-04-01'
 GROUP BY local_day
 ORDER BY local_day;
 
 -- orders
 --   seen (time_distribution_size): Daily rows by seen, at least 3
-WITH bins AS (
+WITH timed_rows AS (
   SELECT
-    make_timestamptz(epoch_us(
-      CASE
-        WHEN
-          NOT ("seen" = '00000000' OR "seen" = 'NA')
-          AND CAST(CASE WHEN
-            "seen" IS NOT NULL
-            AND NOT ("seen" = '00000000' OR "seen" = 'NA')
-            AND NOT
-              COALESCE(
-                regexp_matches("seen",
-                  '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                )
-                AND (
-                  substr("seen", 9, 2) < '29'
-                  OR regexp_matches("seen",
-                    '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                  )
-                )
-                AND (regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') OR length("seen") = 10),
-                FALSE
-              )
-          THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
-          = 0
-        THEN
-          CASE
-            WHEN regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') THEN
-              CAST(concat(left("seen", 16), if(substr("seen", 17, 1) = ':', '', ':00'),
-              replace(replace(substr("seen", 17), ' ', ''), 'UTC', 'Z')) AS timestamptz)
-            ELSE CAST("seen" AS timestamp) AT TIME ZONE 'Europe/Paris'
-          END
-      END
-    ) - (epoch_us(
-      CASE
-        WHEN
-          NOT ("seen" = '00000000' OR "seen" = 'NA')
-          AND CAST(CASE WHEN
-            "seen" IS NOT NULL
-            AND NOT ("seen" = '00000000' OR "seen" = 'NA')
-            AND NOT
-              COALESCE(
-                regexp_matches("seen",
-                  '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                )
-                AND (
-                  substr("seen", 9, 2) < '29'
-                  OR regexp_matches("seen",
-                    '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                  )
-                )
-                AND (regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') OR length("seen") = 10),
-                FALSE
-              )
-          THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
-          = 0
-        THEN
-          CASE
-            WHEN regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') THEN
-              CAST(concat(left("seen", 16), if(substr("seen", 17, 1) = ':', '', ':00'),
-              replace(replace(substr("seen", 17), ' ', ''), 'UTC', 'Z')) AS timestamptz)
-            ELSE CAST("seen" AS timestamp) AT TIME ZONE 'Europe/Paris'
-          END
-      END
-    ) + 864000000000000000) % 3600000000) AS bin,
-    count(*) AS seen_in_bin
-  FROM "orders"
-  WHERE (
-      ("seen" >= '2026-03-28' AND "seen" < '2026-04-02')
-      OR "seen" < '1970'
-      OR "seen" >= '2099'
-      OR ("seen" >= '2026-13' AND "seen" < '2026Z')
-    )
-    AND CASE
+    CASE
       WHEN
         NOT ("seen" = '00000000' OR "seen" = 'NA')
         AND CAST(CASE WHEN
@@ -297,15 +161,19 @@ WITH bins AS (
             replace(replace(substr("seen", 17), ' ', ''), 'UTC', 'Z')) AS timestamptz)
           ELSE CAST("seen" AS timestamp) AT TIME ZONE 'Europe/Paris'
         END
-        >= TIMESTAMPTZ '2026-03-29 22:00:00+00:00'
-        AND CASE
-          WHEN regexp_matches("seen", '^(.{16}.*[ZC+-].*)$') THEN
-            CAST(concat(left("seen", 16), if(substr("seen", 17, 1) = ':', '', ':00'),
-            replace(replace(substr("seen", 17), ' ', ''), 'UTC', 'Z')) AS timestamptz)
-          ELSE CAST("seen" AS timestamp) AT TIME ZONE 'Europe/Paris'
-        END
-        < TIMESTAMPTZ '2026-03-31 22:00:00+00:00'
-    END
+    END AS row_time
+  FROM "orders"
+  WHERE ("seen" >= '2026-03-28' AND "seen" < '2026-04-02')
+    OR "seen" < '1970'
+    OR "seen" >= '2099'
+    OR ("seen" >= '2026-13' AND "seen" < '2026Z')
+), bins AS (
+  SELECT
+    make_timestamptz(epoch_us(row_time) - (epoch_us(row_time) + 864000000000000000) % 3600000000) AS bin,
+    count(*) AS seen_in_bin
+  FROM timed_rows
+  WHERE row_time >= TIMESTAMPTZ '2026-03-29 22:00:00+00:00'
+    AND row_time < TIMESTAMPTZ '2026-03-31 22:00:00+00:00'
   GROUP BY bin
 ), day_numbers AS (
   SELECT unnest(range(2)) AS n

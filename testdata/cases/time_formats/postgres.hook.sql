@@ -10,92 +10,10 @@ WITH source_rows AS (
   SELECT "sent_ms"
   FROM "orders"
   WHERE FALSE -- adds no row, but allows a parallel plan
-), bins AS (
+), timed_rows AS (
   SELECT
+    "sent_ms",
     CASE
-      WHEN
-        ("sent_ms" >= 86400000 OR "sent_ms" < 10000000000)
-        AND CASE
-          WHEN
-            NOT ("sent_ms" = 0)
-            AND CAST(CASE WHEN
-              "sent_ms" IS NOT NULL
-              AND NOT ("sent_ms" = 0)
-              AND NOT
-                COALESCE(
-                  "sent_ms" >= -2208988800000
-                  AND "sent_ms" < 7258118400000
-                  AND ("sent_ms" <= 0 OR "sent_ms" >= 10000000000),
-                  FALSE
-                )
-            THEN
-              'a value of sent_ms is not a time in the format unix_ms'
-            ELSE '0' END AS integer)
-            = 0
-          THEN
-            TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + CAST("sent_ms" AS bigint) * 1000 * INTERVAL '1 microsecond'
-            >= TIMESTAMPTZ '1970-01-02 00:00:00+00:00'
-        END
-      THEN
-        date_bin(INTERVAL '3600 seconds',
-          CASE
-            WHEN
-              NOT ("sent_ms" = 0)
-              AND CAST(CASE WHEN
-                "sent_ms" IS NOT NULL
-                AND NOT ("sent_ms" = 0)
-                AND NOT
-                  COALESCE(
-                    "sent_ms" >= -2208988800000
-                    AND "sent_ms" < 7258118400000
-                    AND ("sent_ms" <= 0 OR "sent_ms" >= 10000000000),
-                    FALSE
-                  )
-              THEN
-                'a value of sent_ms is not a time in the format unix_ms'
-              ELSE '0' END AS integer)
-              = 0
-            THEN
-              TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + CAST("sent_ms" AS bigint) * 1000 * INTERVAL '1 microsecond'
-          END
-        , TIMESTAMPTZ '0001-01-01 00:00+00')
-      ELSE
-        date_bin(INTERVAL '1 seconds',
-          CASE
-            WHEN
-              NOT ("sent_ms" = 0)
-              AND CAST(CASE WHEN
-                "sent_ms" IS NOT NULL
-                AND NOT ("sent_ms" = 0)
-                AND NOT
-                  COALESCE(
-                    "sent_ms" >= -2208988800000
-                    AND "sent_ms" < 7258118400000
-                    AND ("sent_ms" <= 0 OR "sent_ms" >= 10000000000),
-                    FALSE
-                  )
-              THEN
-                'a value of sent_ms is not a time in the format unix_ms'
-              ELSE '0' END AS integer)
-              = 0
-            THEN
-              TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + CAST("sent_ms" AS bigint) * 1000 * INTERVAL '1 microsecond'
-          END
-        , TIMESTAMPTZ '0001-01-01 00:00+00')
-    END AS bin,
-    count(*) AS sent_in_bin
-  FROM source_rows
-  WHERE (
-      "sent_ms" >=
-        CAST(
-          div(
-            CAST(extract(epoch FROM statement_timestamp() + (-4) * INTERVAL '1 day') * 1000000 AS bigint)
-          , 1000)
-        AS bigint)
-      OR "sent_ms" < 10000000000
-      OR "sent_ms" = 0
-    )
-    AND CASE
       WHEN
         NOT ("sent_ms" = 0)
         AND CAST(CASE WHEN
@@ -114,8 +32,29 @@ WITH source_rows AS (
         = 0
       THEN
         TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + CAST("sent_ms" AS bigint) * 1000 * INTERVAL '1 microsecond'
-    END
-    >= statement_timestamp() + (-4) * INTERVAL '1 day'
+    END AS row_time
+  FROM source_rows
+  WHERE "sent_ms" >=
+      CAST(
+        div(
+          CAST(extract(epoch FROM statement_timestamp() + (-4) * INTERVAL '1 day') * 1000000 AS bigint)
+        , 1000)
+      AS bigint)
+    OR "sent_ms" < 10000000000
+    OR "sent_ms" = 0 OFFSET '0' -- reads each time once
+), bins AS (
+  SELECT
+    CASE
+      WHEN
+        ("sent_ms" >= 86400000 OR "sent_ms" < 10000000000)
+        AND row_time >= TIMESTAMPTZ '1970-01-02 00:00:00+00:00'
+      THEN
+        date_bin(INTERVAL '3600 seconds', row_time, TIMESTAMPTZ '0001-01-01 00:00+00')
+      ELSE date_bin(INTERVAL '1 seconds', row_time, TIMESTAMPTZ '0001-01-01 00:00+00')
+    END AS bin,
+    count(*) AS sent_in_bin
+  FROM timed_rows
+  WHERE CASE WHEN row_time >= statement_timestamp() + (-4) * INTERVAL '1 day' THEN TRUE END
   GROUP BY bin
 ), day_numbers AS (
   SELECT generate_series(0, 4 - 1) AS n
@@ -134,7 +73,7 @@ WITH source_rows AS (
     + CAST(n AS integer),
     NULL
   FROM day_numbers -- every day, so that one with no rows is judged too
-), days_2 AS (
+), timed_rows_2 AS (
   SELECT
     CASE
       WHEN
@@ -157,8 +96,7 @@ WITH source_rows AS (
         ELSE '0' END AS integer)
         = 0
       THEN CAST(substr(CAST("booked" AS text), 1, 8) AS date)
-    END AS local_day_2,
-    count(*) AS booked_in_day
+    END AS row_time_2
   FROM "orders"
   WHERE (
       "booked" >=
@@ -168,31 +106,16 @@ WITH source_rows AS (
       OR "booked" < 19700000
       OR "booked" = 0
     )
-    AND CASE
+    AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL OFFSET '0' -- reads each time once
+), days_2 AS (
+  SELECT row_time_2 AS local_day_2, count(*) AS booked_in_day
+  FROM timed_rows_2
+  WHERE CASE
       WHEN
-        NOT ("booked" = 0)
-        AND CAST(CASE WHEN
-          "booked" IS NOT NULL
-          AND NOT ("booked" = 0)
-          AND NOT
-            COALESCE(
-              CAST("booked" AS text) ~ '^((19|2[01])[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])([.]0*)?)$'
-              AND (
-                substr(CAST("booked" AS text), 7, 2) < '29'
-                OR CAST("booked" AS text) ~
-                  '^((....(0[13578]|1[02]|(0[469]|11)(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))0229).*)$'
-              ),
-              FALSE
-            )
-        THEN
-          'a value of booked is not a time in the format %Y%m%d'
-        ELSE '0' END AS integer)
-        = 0
-      THEN CAST(substr(CAST("booked" AS text), 1, 8) AS date)
+        row_time_2 >=
+          CAST(date_trunc('day', (statement_timestamp() + (-3) * INTERVAL '1 day') AT TIME ZONE 'Europe/Paris') AS date)
+      THEN TRUE
     END
-    >=
-      CAST(date_trunc('day', (statement_timestamp() + (-3) * INTERVAL '1 day') AT TIME ZONE 'Europe/Paris') AS date)
-    AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL
   GROUP BY local_day_2
 ), source_rows_2 AS (
   SELECT "seen"
@@ -201,122 +124,10 @@ WITH source_rows AS (
   SELECT "seen"
   FROM "orders"
   WHERE FALSE -- adds no row, but allows a parallel plan
-), bins_2 AS (
+), timed_rows_3 AS (
   SELECT
+    "seen",
     CASE
-      WHEN
-        ("seen" >= '1970-01-01' OR "seen" < '1970')
-        AND CASE
-          WHEN
-            NOT ("seen" = '00000000' OR "seen" = 'NA')
-            AND CAST(CASE WHEN
-              "seen" IS NOT NULL
-              AND NOT ("seen" = '00000000' OR "seen" = 'NA')
-              AND NOT
-                COALESCE(
-                  "seen" ~
-                    '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                  AND (
-                    substr("seen", 9, 2) < '29'
-                    OR "seen" ~
-                      '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                  )
-                  AND ("seen" ~ '^(.{16}.*[ZC+-].*)$' OR length("seen") = 10),
-                  FALSE
-                )
-            THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
-            = 0
-          THEN
-            CASE
-              WHEN "seen" ~ '^(.{16}.*[ZC+-].*)$' THEN
-                CAST(CASE WHEN length("seen") < 27 THEN "seen"
-                ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamptz)
-              ELSE
-                CAST(CASE WHEN length("seen") < 27 THEN "seen"
-                ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamp) AT TIME ZONE 'Europe/Paris'
-            END
-            >= TIMESTAMPTZ '1970-01-02 00:00:00+00:00'
-        END
-      THEN
-        date_bin(INTERVAL '3600 seconds',
-          CASE
-            WHEN
-              NOT ("seen" = '00000000' OR "seen" = 'NA')
-              AND CAST(CASE WHEN
-                "seen" IS NOT NULL
-                AND NOT ("seen" = '00000000' OR "seen" = 'NA')
-                AND NOT
-                  COALESCE(
-                    "seen" ~
-                      '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                    AND (
-                      substr("seen", 9, 2) < '29'
-                      OR "seen" ~
-                        '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                    )
-                    AND ("seen" ~ '^(.{16}.*[ZC+-].*)$' OR length("seen") = 10),
-                    FALSE
-                  )
-              THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
-              = 0
-            THEN
-              CASE
-                WHEN "seen" ~ '^(.{16}.*[ZC+-].*)$' THEN
-                  CAST(CASE WHEN length("seen") < 27 THEN "seen"
-                  ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamptz)
-                ELSE
-                  CAST(CASE WHEN length("seen") < 27 THEN "seen"
-                  ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamp) AT TIME ZONE 'Europe/Paris'
-              END
-          END
-        , TIMESTAMPTZ '0001-01-01 00:00+00')
-      ELSE
-        date_bin(INTERVAL '1 seconds',
-          CASE
-            WHEN
-              NOT ("seen" = '00000000' OR "seen" = 'NA')
-              AND CAST(CASE WHEN
-                "seen" IS NOT NULL
-                AND NOT ("seen" = '00000000' OR "seen" = 'NA')
-                AND NOT
-                  COALESCE(
-                    "seen" ~
-                      '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                    AND (
-                      substr("seen", 9, 2) < '29'
-                      OR "seen" ~
-                        '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                    )
-                    AND ("seen" ~ '^(.{16}.*[ZC+-].*)$' OR length("seen") = 10),
-                    FALSE
-                  )
-              THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
-              = 0
-            THEN
-              CASE
-                WHEN "seen" ~ '^(.{16}.*[ZC+-].*)$' THEN
-                  CAST(CASE WHEN length("seen") < 27 THEN "seen"
-                  ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamptz)
-                ELSE
-                  CAST(CASE WHEN length("seen") < 27 THEN "seen"
-                  ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamp) AT TIME ZONE 'Europe/Paris'
-              END
-          END
-        , TIMESTAMPTZ '0001-01-01 00:00+00')
-    END AS bin_2,
-    count(*) AS seen_in_bin
-  FROM source_rows_2
-  WHERE (
-      "seen" >=
-        to_char(CAST(
-          CAST(date_trunc('day', (statement_timestamp() + (-4) * INTERVAL '1 day') AT TIME ZONE 'UTC') AS date)
-          + CAST(-1 AS integer)
-        AS timestamp), 'YYYY-MM-DD')
-      OR "seen" < '1970'
-      OR "seen" = '00000000'
-      OR "seen" = 'NA'
-    )
-    AND CASE
       WHEN
         NOT ("seen" = '00000000' OR "seen" = 'NA')
         AND CAST(CASE WHEN
@@ -331,22 +142,43 @@ WITH source_rows AS (
                 OR "seen" ~
                   '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
               )
-              AND ("seen" ~ '^(.{16}.*[ZC+-].*)$' OR length("seen") = 10),
+              AND (octet_length(rtrim("seen", '0123456789:.')) > 16 OR length("seen") = 10),
               FALSE
             )
         THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
         = 0
       THEN
         CASE
-          WHEN "seen" ~ '^(.{16}.*[ZC+-].*)$' THEN
-            CAST(CASE WHEN length("seen") < 27 THEN "seen"
+          WHEN octet_length(rtrim("seen", '0123456789:.')) > 16 THEN
+            CAST(CASE WHEN octet_length("seen") < 27 THEN "seen"
             ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamptz)
           ELSE
-            CAST(CASE WHEN length("seen") < 27 THEN "seen"
+            CAST(CASE WHEN octet_length("seen") < 27 THEN "seen"
             ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamp) AT TIME ZONE 'Europe/Paris'
         END
-    END
-    >= statement_timestamp() + (-4) * INTERVAL '1 day'
+    END AS row_time_3
+  FROM source_rows_2
+  WHERE "seen" >=
+      to_char(CAST(
+        CAST(date_trunc('day', (statement_timestamp() + (-4) * INTERVAL '1 day') AT TIME ZONE 'UTC') AS date)
+        + CAST(-1 AS integer)
+      AS timestamp), 'YYYY-MM-DD')
+    OR "seen" < '1970'
+    OR "seen" = '00000000'
+    OR "seen" = 'NA' OFFSET '0' -- reads each time once
+), bins_2 AS (
+  SELECT
+    CASE
+      WHEN
+        ("seen" >= '1970-01-01' OR "seen" < '1970')
+        AND row_time_3 >= TIMESTAMPTZ '1970-01-02 00:00:00+00:00'
+      THEN
+        date_bin(INTERVAL '3600 seconds', row_time_3, TIMESTAMPTZ '0001-01-01 00:00+00')
+      ELSE date_bin(INTERVAL '1 seconds', row_time_3, TIMESTAMPTZ '0001-01-01 00:00+00')
+    END AS bin_2,
+    count(*) AS seen_in_bin
+  FROM timed_rows_3
+  WHERE CASE WHEN row_time_3 >= statement_timestamp() + (-4) * INTERVAL '1 day' THEN TRUE END
   GROUP BY bin_2
 ), day_numbers_2 AS (
   SELECT generate_series(0, 4 - 1) AS n

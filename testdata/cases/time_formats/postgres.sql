@@ -7,38 +7,9 @@ WITH source_rows AS (
   SELECT "sent_ms"
   FROM "orders"
   WHERE FALSE -- adds no row, but allows a parallel plan
-), bins AS (
+), timed_rows AS (
   SELECT
-    date_bin(INTERVAL '3600 seconds',
-      CASE
-        WHEN
-          NOT ("sent_ms" = 0)
-          AND CAST(CASE WHEN
-            "sent_ms" IS NOT NULL
-            AND NOT ("sent_ms" = 0)
-            AND NOT
-              COALESCE(
-                "sent_ms" >= -2208988800000
-                AND "sent_ms" < 7258118400000
-                AND ("sent_ms" <= 0 OR "sent_ms" >= 10000000000),
-                FALSE
-              )
-          THEN
-            'a value of sent_ms is not a time in the format unix_ms'
-          ELSE '0' END AS integer)
-          = 0
-        THEN
-          TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + CAST("sent_ms" AS bigint) * 1000 * INTERVAL '1 microsecond'
-      END
-    , TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,
-    count(*) AS sent_in_bin
-  FROM source_rows
-  WHERE (
-      ("sent_ms" >= 1774821600000 AND "sent_ms" < 1774994400000)
-      OR "sent_ms" < 10000000000
-      OR "sent_ms" >= 7258118400000
-    )
-    AND CASE
+    CASE
       WHEN
         NOT ("sent_ms" = 0)
         AND CAST(CASE WHEN
@@ -57,9 +28,21 @@ WITH source_rows AS (
         = 0
       THEN
         TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + CAST("sent_ms" AS bigint) * 1000 * INTERVAL '1 microsecond'
-        >= TIMESTAMPTZ '2026-03-29 22:00:00+00:00'
-        AND TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + CAST("sent_ms" AS bigint) * 1000 * INTERVAL '1 microsecond'
-        < TIMESTAMPTZ '2026-03-31 22:00:00+00:00'
+    END AS row_time
+  FROM source_rows
+  WHERE ("sent_ms" >= 1774821600000 AND "sent_ms" < 1774994400000)
+    OR "sent_ms" < 10000000000
+    OR "sent_ms" >= 7258118400000 OFFSET '0' -- reads each time once
+), bins AS (
+  SELECT
+    date_bin(INTERVAL '3600 seconds', row_time, TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,
+    count(*) AS sent_in_bin
+  FROM timed_rows
+  WHERE CASE
+      WHEN
+        row_time >= TIMESTAMPTZ '2026-03-29 22:00:00+00:00'
+        AND row_time < TIMESTAMPTZ '2026-03-31 22:00:00+00:00'
+      THEN TRUE
     END
   GROUP BY bin
 ), day_numbers AS (
@@ -118,57 +101,37 @@ WHERE ("sent_ms" < 1775023500001 OR "sent_ms" >= 7258118400000)
 
 -- orders
 --   booked (volumetric): Rows by booked over 1 day, at least 3
-SELECT
-  CASE
-    WHEN
-      NOT ("booked" = 0)
-      AND CAST(CASE WHEN
-        "booked" IS NOT NULL
-        AND NOT ("booked" = 0)
-        AND NOT
-          COALESCE(
-            CAST("booked" AS text) ~ '^((19|2[01])[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])([.]0*)?)$'
-            AND (
-              substr(CAST("booked" AS text), 7, 2) < '29'
-              OR CAST("booked" AS text) ~
-                '^((....(0[13578]|1[02]|(0[469]|11)(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))0229).*)$'
-            ),
-            FALSE
-          )
-      THEN
-        'a value of booked is not a time in the format %Y%m%d'
-      ELSE '0' END AS integer)
-      = 0
-    THEN CAST(substr(CAST("booked" AS text), 1, 8) AS date)
-  END AS local_day,
-  count(*) AS booked_in_day
-FROM "orders"
-WHERE (("booked" >= 20260331 AND "booked" < 20260401) OR "booked" < 19700000 OR "booked" >= 20990000)
-  AND CASE
-    WHEN
-      NOT ("booked" = 0)
-      AND CAST(CASE WHEN
-        "booked" IS NOT NULL
-        AND NOT ("booked" = 0)
-        AND NOT
-          COALESCE(
-            CAST("booked" AS text) ~ '^((19|2[01])[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])([.]0*)?)$'
-            AND (
-              substr(CAST("booked" AS text), 7, 2) < '29'
-              OR CAST("booked" AS text) ~
-                '^((....(0[13578]|1[02]|(0[469]|11)(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))0229).*)$'
-            ),
-            FALSE
-          )
-      THEN
-        'a value of booked is not a time in the format %Y%m%d'
-      ELSE '0' END AS integer)
-      = 0
-    THEN
-      CAST(substr(CAST("booked" AS text), 1, 8) AS date) >= DATE '2026-03-31'
-      AND CAST(substr(CAST("booked" AS text), 1, 8) AS date) < DATE '2026-04-01'
-  END
-  AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL
+WITH timed_rows AS (
+  SELECT
+    CASE
+      WHEN
+        NOT ("booked" = 0)
+        AND CAST(CASE WHEN
+          "booked" IS NOT NULL
+          AND NOT ("booked" = 0)
+          AND NOT
+            COALESCE(
+              CAST("booked" AS text) ~ '^((19|2[01])[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])([.]0*)?)$'
+              AND (
+                substr(CAST("booked" AS text), 7, 2) < '29'
+                OR CAST("booked" AS text) ~
+                  '^((....(0[13578]|1[02]|(0[469]|11)(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))0229).*)$'
+              ),
+              FALSE
+            )
+        THEN
+          'a value of booked is not a time in the format %Y%m%d'
+        ELSE '0' END AS integer)
+        = 0
+      THEN CAST(substr(CAST("booked" AS text), 1, 8) AS date)
+    END AS row_time
+  FROM "orders"
+  WHERE (("booked" >= 20260331 AND "booked" < 20260401) OR "booked" < 19700000 OR "booked" >= 20990000)
+    AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL OFFSET '0' -- reads each time once
+)
+SELECT row_time AS local_day, count(*) AS booked_in_day
+FROM timed_rows
+WHERE CASE WHEN row_time >= DATE '2026-03-31' AND row_time < DATE '2026-04-01' THEN TRUE END
 GROUP BY local_day
 ORDER BY local_day;
 
@@ -181,49 +144,9 @@ WITH source_rows AS (
   SELECT "seen"
   FROM "orders"
   WHERE FALSE -- adds no row, but allows a parallel plan
-), bins AS (
+), timed_rows AS (
   SELECT
-    date_bin(INTERVAL '3600 seconds',
-      CASE
-        WHEN
-          NOT ("seen" = '00000000' OR "seen" = 'NA')
-          AND CAST(CASE WHEN
-            "seen" IS NOT NULL
-            AND NOT ("seen" = '00000000' OR "seen" = 'NA')
-            AND NOT
-              COALESCE(
-                "seen" ~
-                  '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                AND (
-                  substr("seen", 9, 2) < '29'
-                  OR "seen" ~
-                    '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                )
-                AND ("seen" ~ '^(.{16}.*[ZC+-].*)$' OR length("seen") = 10),
-                FALSE
-              )
-          THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
-          = 0
-        THEN
-          CASE
-            WHEN "seen" ~ '^(.{16}.*[ZC+-].*)$' THEN
-              CAST(CASE WHEN length("seen") < 27 THEN "seen"
-              ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamptz)
-            ELSE
-              CAST(CASE WHEN length("seen") < 27 THEN "seen"
-              ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamp) AT TIME ZONE 'Europe/Paris'
-          END
-      END
-    , TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,
-    count(*) AS seen_in_bin
-  FROM source_rows
-  WHERE (
-      ("seen" >= '2026-03-28' AND "seen" < '2026-04-02')
-      OR "seen" < '1970'
-      OR "seen" >= '2099'
-      OR ("seen" >= '2026-13' AND "seen" < '2026Z')
-    )
-    AND CASE
+    CASE
       WHEN
         NOT ("seen" = '00000000' OR "seen" = 'NA')
         AND CAST(CASE WHEN
@@ -238,30 +161,36 @@ WITH source_rows AS (
                 OR "seen" ~
                   '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
               )
-              AND ("seen" ~ '^(.{16}.*[ZC+-].*)$' OR length("seen") = 10),
+              AND (octet_length(rtrim("seen", '0123456789:.')) > 16 OR length("seen") = 10),
               FALSE
             )
         THEN 'a value of seen is not a time in the format iso' ELSE '0' END AS integer)
         = 0
       THEN
         CASE
-          WHEN "seen" ~ '^(.{16}.*[ZC+-].*)$' THEN
-            CAST(CASE WHEN length("seen") < 27 THEN "seen"
+          WHEN octet_length(rtrim("seen", '0123456789:.')) > 16 THEN
+            CAST(CASE WHEN octet_length("seen") < 27 THEN "seen"
             ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamptz)
           ELSE
-            CAST(CASE WHEN length("seen") < 27 THEN "seen"
+            CAST(CASE WHEN octet_length("seen") < 27 THEN "seen"
             ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamp) AT TIME ZONE 'Europe/Paris'
         END
-        >= TIMESTAMPTZ '2026-03-29 22:00:00+00:00'
-        AND CASE
-          WHEN "seen" ~ '^(.{16}.*[ZC+-].*)$' THEN
-            CAST(CASE WHEN length("seen") < 27 THEN "seen"
-            ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamptz)
-          ELSE
-            CAST(CASE WHEN length("seen") < 27 THEN "seen"
-            ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamp) AT TIME ZONE 'Europe/Paris'
-        END
-        < TIMESTAMPTZ '2026-03-31 22:00:00+00:00'
+    END AS row_time
+  FROM source_rows
+  WHERE ("seen" >= '2026-03-28' AND "seen" < '2026-04-02')
+    OR "seen" < '1970'
+    OR "seen" >= '2099'
+    OR ("seen" >= '2026-13' AND "seen" < '2026Z') OFFSET '0' -- reads each time once
+), bins AS (
+  SELECT
+    date_bin(INTERVAL '3600 seconds', row_time, TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,
+    count(*) AS seen_in_bin
+  FROM timed_rows
+  WHERE CASE
+      WHEN
+        row_time >= TIMESTAMPTZ '2026-03-29 22:00:00+00:00'
+        AND row_time < TIMESTAMPTZ '2026-03-31 22:00:00+00:00'
+      THEN TRUE
     END
   GROUP BY bin
 ), day_numbers AS (

@@ -3,142 +3,10 @@
 --   fresh (freshness): Age of the newest sent_ms, at most 6h
 --   booked (volumetric): Rows by booked over 1 day, at least 3
 --   seen (time_distribution_size): Daily rows by seen, at least 3
-WITH bins AS (
+WITH timed_rows AS (
   SELECT
+    "SENT_MS",
     CASE
-      WHEN
-        ("SENT_MS" >= 86400000 OR "SENT_MS" < 10000000000)
-        AND CASE
-          WHEN
-            NOT ("SENT_MS" = 0)
-            AND CAST(CASE WHEN
-              "SENT_MS" IS NOT NULL
-              AND NOT ("SENT_MS" = 0)
-              AND NOT
-                COALESCE(
-                  "SENT_MS" >= -2208988800000
-                  AND "SENT_MS" < 7258118400000
-                  AND ("SENT_MS" <= 0 OR "SENT_MS" >= 10000000000),
-                  FALSE
-                )
-            THEN
-              'a value of SENT_MS is not a time in the format unix_ms'
-            ELSE '0' END AS integer)
-            = 0
-          THEN
-            CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CAST('1970-01-01 00:00:00+00:00' AS TIMESTAMP_TZ)) + CAST("SENT_MS" AS bigint) * 1000, 6) AS TIMESTAMP_TZ)
-            >= CAST('1970-01-02 00:00:00+00:00' AS TIMESTAMP_TZ)
-        END
-      THEN
-        CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND,
-          CASE
-            WHEN
-              NOT ("SENT_MS" = 0)
-              AND CAST(CASE WHEN
-                "SENT_MS" IS NOT NULL
-                AND NOT ("SENT_MS" = 0)
-                AND NOT
-                  COALESCE(
-                    "SENT_MS" >= -2208988800000
-                    AND "SENT_MS" < 7258118400000
-                    AND ("SENT_MS" <= 0 OR "SENT_MS" >= 10000000000),
-                    FALSE
-                  )
-              THEN
-                'a value of SENT_MS is not a time in the format unix_ms'
-              ELSE '0' END AS integer)
-              = 0
-            THEN
-              CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CAST('1970-01-01 00:00:00+00:00' AS TIMESTAMP_TZ)) + CAST("SENT_MS" AS bigint) * 1000, 6) AS TIMESTAMP_TZ)
-          END
-        )
-        - MOD(DATE_PART(EPOCH_MICROSECOND,
-          CASE
-            WHEN
-              NOT ("SENT_MS" = 0)
-              AND CAST(CASE WHEN
-                "SENT_MS" IS NOT NULL
-                AND NOT ("SENT_MS" = 0)
-                AND NOT
-                  COALESCE(
-                    "SENT_MS" >= -2208988800000
-                    AND "SENT_MS" < 7258118400000
-                    AND ("SENT_MS" <= 0 OR "SENT_MS" >= 10000000000),
-                    FALSE
-                  )
-              THEN
-                'a value of SENT_MS is not a time in the format unix_ms'
-              ELSE '0' END AS integer)
-              = 0
-            THEN
-              CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CAST('1970-01-01 00:00:00+00:00' AS TIMESTAMP_TZ)) + CAST("SENT_MS" AS bigint) * 1000, 6) AS TIMESTAMP_TZ)
-          END
-        ) + 864000000000000000, 3600000000), 6) AS TIMESTAMP_TZ)
-      ELSE
-        CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND,
-          CASE
-            WHEN
-              NOT ("SENT_MS" = 0)
-              AND CAST(CASE WHEN
-                "SENT_MS" IS NOT NULL
-                AND NOT ("SENT_MS" = 0)
-                AND NOT
-                  COALESCE(
-                    "SENT_MS" >= -2208988800000
-                    AND "SENT_MS" < 7258118400000
-                    AND ("SENT_MS" <= 0 OR "SENT_MS" >= 10000000000),
-                    FALSE
-                  )
-              THEN
-                'a value of SENT_MS is not a time in the format unix_ms'
-              ELSE '0' END AS integer)
-              = 0
-            THEN
-              CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CAST('1970-01-01 00:00:00+00:00' AS TIMESTAMP_TZ)) + CAST("SENT_MS" AS bigint) * 1000, 6) AS TIMESTAMP_TZ)
-          END
-        )
-        - MOD(DATE_PART(EPOCH_MICROSECOND,
-          CASE
-            WHEN
-              NOT ("SENT_MS" = 0)
-              AND CAST(CASE WHEN
-                "SENT_MS" IS NOT NULL
-                AND NOT ("SENT_MS" = 0)
-                AND NOT
-                  COALESCE(
-                    "SENT_MS" >= -2208988800000
-                    AND "SENT_MS" < 7258118400000
-                    AND ("SENT_MS" <= 0 OR "SENT_MS" >= 10000000000),
-                    FALSE
-                  )
-              THEN
-                'a value of SENT_MS is not a time in the format unix_ms'
-              ELSE '0' END AS integer)
-              = 0
-            THEN
-              CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CAST('1970-01-01 00:00:00+00:00' AS TIMESTAMP_TZ)) + CAST("SENT_MS" AS bigint) * 1000, 6) AS TIMESTAMP_TZ)
-          END
-        ) + 864000000000000000, 1000000), 6) AS TIMESTAMP_TZ)
-    END AS bin,
-    count(*) AS sent_in_bin
-  FROM "ORDERS"
-  WHERE (
-      "SENT_MS" >=
-        CAST(
-          (
-            CAST(
-              DATE_PART(EPOCH_MICROSECOND, CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ))
-            AS bigint)
-          - MOD(
-            CAST(
-              DATE_PART(EPOCH_MICROSECOND, CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ))
-            AS bigint)
-          , 1000)) / 1000
-        AS bigint)
-      OR "SENT_MS" < 10000000000
-      OR "SENT_MS" = 0
-    )
-    AND CASE
       WHEN
         NOT ("SENT_MS" = 0)
         AND CAST(CASE WHEN
@@ -157,9 +25,38 @@ WITH bins AS (
         = 0
       THEN
         CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CAST('1970-01-01 00:00:00+00:00' AS TIMESTAMP_TZ)) + CAST("SENT_MS" AS bigint) * 1000, 6) AS TIMESTAMP_TZ)
-    END
-    >=
-      CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
+    END AS row_time
+  FROM "ORDERS"
+  WHERE "SENT_MS" >=
+      CAST(
+        (
+          CAST(
+            DATE_PART(EPOCH_MICROSECOND, CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ))
+          AS bigint)
+        - MOD(
+          CAST(
+            DATE_PART(EPOCH_MICROSECOND, CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ))
+          AS bigint)
+        , 1000)) / 1000
+      AS bigint)
+    OR "SENT_MS" < 10000000000
+    OR "SENT_MS" = 0
+), bins AS (
+  SELECT
+    CASE
+      WHEN
+        ("SENT_MS" >= 86400000 OR "SENT_MS" < 10000000000)
+        AND row_time >= CAST('1970-01-02 00:00:00+00:00' AS TIMESTAMP_TZ)
+      THEN
+        CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, row_time)
+        - MOD(DATE_PART(EPOCH_MICROSECOND, row_time) + 864000000000000000, 3600000000), 6) AS TIMESTAMP_TZ)
+      ELSE
+        CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, row_time)
+        - MOD(DATE_PART(EPOCH_MICROSECOND, row_time) + 864000000000000000, 1000000), 6) AS TIMESTAMP_TZ)
+    END AS bin,
+    count(*) AS sent_in_bin
+  FROM timed_rows
+  WHERE row_time >= CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
   GROUP BY bin
 ), day_numbers AS (
   SELECT CAST(value AS BIGINT) AS n FROM TABLE(FLATTEN(INPUT => ARRAY_GENERATE_RANGE(0, 4)))
@@ -174,7 +71,7 @@ WITH bins AS (
     ),
     NULL
   FROM day_numbers -- every day, so that one with no rows is judged too
-), days_2 AS (
+), timed_rows_2 AS (
   SELECT
     CASE
       WHEN
@@ -202,8 +99,7 @@ WITH bins AS (
       THEN
         TRY_CAST(SUBSTR(substr(CAST("BOOKED" AS text), 1, 8), 1, 4) || '-' || SUBSTR(substr(CAST("BOOKED" AS text), 1, 8), 5, 2)
         || '-' || SUBSTR(substr(CAST("BOOKED" AS text), 1, 8), 7, 2) AS DATE)
-    END AS local_day_2,
-    count(*) AS booked_in_day
+    END AS row_time_2
   FROM "ORDERS"
   WHERE (
       "BOOKED" >=
@@ -223,235 +119,19 @@ WITH bins AS (
       OR "BOOKED" < 19700000
       OR "BOOKED" = 0
     )
-    AND CASE
-      WHEN
-        NOT ("BOOKED" = 0)
-        AND CAST(CASE WHEN
-          "BOOKED" IS NOT NULL
-          AND NOT ("BOOKED" = 0)
-          AND NOT
-            COALESCE(
-              REGEXP_LIKE(COLLATE(CAST("BOOKED" AS text), ''),
-                '^((19|2[01])[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])([.]0*)?)$'
-              , 's')
-              AND (
-                substr(CAST("BOOKED" AS text), 7, 2) < '29'
-                OR REGEXP_LIKE(COLLATE(CAST("BOOKED" AS text), ''),
-                  '^((....(0[13578]|1[02]|(0[469]|11)(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))0229).*)$'
-                , 's')
-              ),
-              FALSE
-            )
-        THEN
-          'a value of BOOKED is not a time in the format %Y%m%d'
-        ELSE '0' END AS integer)
-        = 0
-      THEN
-        TRY_CAST(SUBSTR(substr(CAST("BOOKED" AS text), 1, 8), 1, 4) || '-' || SUBSTR(substr(CAST("BOOKED" AS text), 1, 8), 5, 2)
-        || '-' || SUBSTR(substr(CAST("BOOKED" AS text), 1, 8), 7, 2) AS DATE)
-    END
-    >=
+    AND CASE WHEN NOT ("CHANNEL" = '00000000' OR "CHANNEL" = 'NA') THEN "CHANNEL" END IS NOT NULL
+), days_2 AS (
+  SELECT row_time_2 AS local_day_2, count(*) AS booked_in_day
+  FROM timed_rows_2
+  WHERE row_time_2 >=
       CAST(CONVERT_TIMEZONE('Europe/Paris',
         CAST(DATEADD(day, -3, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
       ) AS DATE)
-    AND CASE WHEN NOT ("CHANNEL" = '00000000' OR "CHANNEL" = 'NA') THEN "CHANNEL" END IS NOT NULL
   GROUP BY local_day_2
-), bins_2 AS (
+), timed_rows_3 AS (
   SELECT
+    "SEEN",
     CASE
-      WHEN
-        ("SEEN" >= '1970-01-01' OR "SEEN" < '1970')
-        AND CASE
-          WHEN
-            NOT ("SEEN" = '00000000' OR "SEEN" = 'NA')
-            AND CAST(CASE WHEN
-              "SEEN" IS NOT NULL
-              AND NOT ("SEEN" = '00000000' OR "SEEN" = 'NA')
-              AND NOT
-                COALESCE(
-                  REGEXP_LIKE(COLLATE("SEEN", ''),
-                    '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                  , 's')
-                  AND (
-                    substr("SEEN", 9, 2) < '29'
-                    OR REGEXP_LIKE(COLLATE("SEEN", ''),
-                      '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                    , 's')
-                  )
-                  AND (REGEXP_LIKE(COLLATE("SEEN", ''), '^(.{16}.*[ZC+-].*)$', 's') OR length("SEEN") = 10),
-                  FALSE
-                )
-            THEN 'a value of SEEN is not a time in the format iso' ELSE '0' END AS integer)
-            = 0
-          THEN
-            CASE
-              WHEN
-                REGEXP_LIKE(COLLATE("SEEN", ''), '^(.{16}.*[ZC+-].*)$', 's')
-              THEN
-                TRY_CAST(LEFT("SEEN", 16) || IFF(SUBSTR("SEEN", 17, 1) = ':', '', ':00')
-                || REPLACE(REPLACE(SUBSTR("SEEN", 17), ' ', ''), 'UTC', 'Z') AS TIMESTAMP_TZ)
-              ELSE
-                CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CONVERT_TIMEZONE('Europe/Paris', 'UTC', TRY_CAST("SEEN" AS TIMESTAMP_NTZ))), 6) AS TIMESTAMP_TZ)
-            END
-            >= CAST('1970-01-02 00:00:00+00:00' AS TIMESTAMP_TZ)
-        END
-      THEN
-        CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND,
-          CASE
-            WHEN
-              NOT ("SEEN" = '00000000' OR "SEEN" = 'NA')
-              AND CAST(CASE WHEN
-                "SEEN" IS NOT NULL
-                AND NOT ("SEEN" = '00000000' OR "SEEN" = 'NA')
-                AND NOT
-                  COALESCE(
-                    REGEXP_LIKE(COLLATE("SEEN", ''),
-                      '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                    , 's')
-                    AND (
-                      substr("SEEN", 9, 2) < '29'
-                      OR REGEXP_LIKE(COLLATE("SEEN", ''),
-                        '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                      , 's')
-                    )
-                    AND (REGEXP_LIKE(COLLATE("SEEN", ''), '^(.{16}.*[ZC+-].*)$', 's') OR length("SEEN") = 10),
-                    FALSE
-                  )
-              THEN 'a value of SEEN is not a time in the format iso' ELSE '0' END AS integer)
-              = 0
-            THEN
-              CASE
-                WHEN
-                  REGEXP_LIKE(COLLATE("SEEN", ''), '^(.{16}.*[ZC+-].*)$', 's')
-                THEN
-                  TRY_CAST(LEFT("SEEN", 16) || IFF(SUBSTR("SEEN", 17, 1) = ':', '', ':00')
-                  || REPLACE(REPLACE(SUBSTR("SEEN", 17), ' ', ''), 'UTC', 'Z') AS TIMESTAMP_TZ)
-                ELSE
-                  CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CONVERT_TIMEZONE('Europe/Paris', 'UTC', TRY_CAST("SEEN" AS TIMESTAMP_NTZ))), 6) AS TIMESTAMP_TZ)
-              END
-          END
-        )
-        - MOD(DATE_PART(EPOCH_MICROSECOND,
-          CASE
-            WHEN
-              NOT ("SEEN" = '00000000' OR "SEEN" = 'NA')
-              AND CAST(CASE WHEN
-                "SEEN" IS NOT NULL
-                AND NOT ("SEEN" = '00000000' OR "SEEN" = 'NA')
-                AND NOT
-                  COALESCE(
-                    REGEXP_LIKE(COLLATE("SEEN", ''),
-                      '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                    , 's')
-                    AND (
-                      substr("SEEN", 9, 2) < '29'
-                      OR REGEXP_LIKE(COLLATE("SEEN", ''),
-                        '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                      , 's')
-                    )
-                    AND (REGEXP_LIKE(COLLATE("SEEN", ''), '^(.{16}.*[ZC+-].*)$', 's') OR length("SEEN") = 10),
-                    FALSE
-                  )
-              THEN 'a value of SEEN is not a time in the format iso' ELSE '0' END AS integer)
-              = 0
-            THEN
-              CASE
-                WHEN
-                  REGEXP_LIKE(COLLATE("SEEN", ''), '^(.{16}.*[ZC+-].*)$', 's')
-                THEN
-                  TRY_CAST(LEFT("SEEN", 16) || IFF(SUBSTR("SEEN", 17, 1) = ':', '', ':00')
-                  || REPLACE(REPLACE(SUBSTR("SEEN", 17), ' ', ''), 'UTC', 'Z') AS TIMESTAMP_TZ)
-                ELSE
-                  CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CONVERT_TIMEZONE('Europe/Paris', 'UTC', TRY_CAST("SEEN" AS TIMESTAMP_NTZ))), 6) AS TIMESTAMP_TZ)
-              END
-          END
-        ) + 864000000000000000, 3600000000), 6) AS TIMESTAMP_TZ)
-      ELSE
-        CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND,
-          CASE
-            WHEN
-              NOT ("SEEN" = '00000000' OR "SEEN" = 'NA')
-              AND CAST(CASE WHEN
-                "SEEN" IS NOT NULL
-                AND NOT ("SEEN" = '00000000' OR "SEEN" = 'NA')
-                AND NOT
-                  COALESCE(
-                    REGEXP_LIKE(COLLATE("SEEN", ''),
-                      '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                    , 's')
-                    AND (
-                      substr("SEEN", 9, 2) < '29'
-                      OR REGEXP_LIKE(COLLATE("SEEN", ''),
-                        '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                      , 's')
-                    )
-                    AND (REGEXP_LIKE(COLLATE("SEEN", ''), '^(.{16}.*[ZC+-].*)$', 's') OR length("SEEN") = 10),
-                    FALSE
-                  )
-              THEN 'a value of SEEN is not a time in the format iso' ELSE '0' END AS integer)
-              = 0
-            THEN
-              CASE
-                WHEN
-                  REGEXP_LIKE(COLLATE("SEEN", ''), '^(.{16}.*[ZC+-].*)$', 's')
-                THEN
-                  TRY_CAST(LEFT("SEEN", 16) || IFF(SUBSTR("SEEN", 17, 1) = ':', '', ':00')
-                  || REPLACE(REPLACE(SUBSTR("SEEN", 17), ' ', ''), 'UTC', 'Z') AS TIMESTAMP_TZ)
-                ELSE
-                  CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CONVERT_TIMEZONE('Europe/Paris', 'UTC', TRY_CAST("SEEN" AS TIMESTAMP_NTZ))), 6) AS TIMESTAMP_TZ)
-              END
-          END
-        )
-        - MOD(DATE_PART(EPOCH_MICROSECOND,
-          CASE
-            WHEN
-              NOT ("SEEN" = '00000000' OR "SEEN" = 'NA')
-              AND CAST(CASE WHEN
-                "SEEN" IS NOT NULL
-                AND NOT ("SEEN" = '00000000' OR "SEEN" = 'NA')
-                AND NOT
-                  COALESCE(
-                    REGEXP_LIKE(COLLATE("SEEN", ''),
-                      '^((19|2[01])[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?( ?(Z|UTC|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?))?)?)$'
-                    , 's')
-                    AND (
-                      substr("SEEN", 9, 2) < '29'
-                      OR REGEXP_LIKE(COLLATE("SEEN", ''),
-                        '^((....-(0[13578]|1[02]|(0[469]|11)-(29|30))|(2000|..(0[48]|[2468][048]|[13579][26]))-02-29).*)$'
-                      , 's')
-                    )
-                    AND (REGEXP_LIKE(COLLATE("SEEN", ''), '^(.{16}.*[ZC+-].*)$', 's') OR length("SEEN") = 10),
-                    FALSE
-                  )
-              THEN 'a value of SEEN is not a time in the format iso' ELSE '0' END AS integer)
-              = 0
-            THEN
-              CASE
-                WHEN
-                  REGEXP_LIKE(COLLATE("SEEN", ''), '^(.{16}.*[ZC+-].*)$', 's')
-                THEN
-                  TRY_CAST(LEFT("SEEN", 16) || IFF(SUBSTR("SEEN", 17, 1) = ':', '', ':00')
-                  || REPLACE(REPLACE(SUBSTR("SEEN", 17), ' ', ''), 'UTC', 'Z') AS TIMESTAMP_TZ)
-                ELSE
-                  CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CONVERT_TIMEZONE('Europe/Paris', 'UTC', TRY_CAST("SEEN" AS TIMESTAMP_NTZ))), 6) AS TIMESTAMP_TZ)
-              END
-          END
-        ) + 864000000000000000, 1000000), 6) AS TIMESTAMP_TZ)
-    END AS bin_2,
-    count(*) AS seen_in_bin
-  FROM "ORDERS"
-  WHERE (
-      "SEEN" >=
-        TO_CHAR(CAST(
-          DATEADD(DAY, -1,
-            CAST(CONVERT_TIMEZONE('UTC', CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)) AS DATE)
-          )
-        AS DATE), 'YYYY-MM-DD')
-      OR "SEEN" < '1970'
-      OR "SEEN" = '00000000'
-      OR "SEEN" = 'NA'
-    )
-    AND CASE
       WHEN
         NOT ("SEEN" = '00000000' OR "SEEN" = 'NA')
         AND CAST(CASE WHEN
@@ -483,9 +163,33 @@ WITH bins AS (
           ELSE
             CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, CONVERT_TIMEZONE('Europe/Paris', 'UTC', TRY_CAST("SEEN" AS TIMESTAMP_NTZ))), 6) AS TIMESTAMP_TZ)
         END
-    END
-    >=
-      CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
+    END AS row_time_3
+  FROM "ORDERS"
+  WHERE "SEEN" >=
+      TO_CHAR(CAST(
+        DATEADD(DAY, -1,
+          CAST(CONVERT_TIMEZONE('UTC', CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)) AS DATE)
+        )
+      AS DATE), 'YYYY-MM-DD')
+    OR "SEEN" < '1970'
+    OR "SEEN" = '00000000'
+    OR "SEEN" = 'NA'
+), bins_2 AS (
+  SELECT
+    CASE
+      WHEN
+        ("SEEN" >= '1970-01-01' OR "SEEN" < '1970')
+        AND row_time_3 >= CAST('1970-01-02 00:00:00+00:00' AS TIMESTAMP_TZ)
+      THEN
+        CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, row_time_3)
+        - MOD(DATE_PART(EPOCH_MICROSECOND, row_time_3) + 864000000000000000, 3600000000), 6) AS TIMESTAMP_TZ)
+      ELSE
+        CAST(TO_TIMESTAMP_TZ(DATE_PART(EPOCH_MICROSECOND, row_time_3)
+        - MOD(DATE_PART(EPOCH_MICROSECOND, row_time_3) + 864000000000000000, 1000000), 6) AS TIMESTAMP_TZ)
+    END AS bin_2,
+    count(*) AS seen_in_bin
+  FROM timed_rows_3
+  WHERE row_time_3 >= CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
   GROUP BY bin_2
 ), day_numbers_2 AS (
   SELECT CAST(value AS BIGINT) AS n FROM TABLE(FLATTEN(INPUT => ARRAY_GENERATE_RANGE(0, 4)))
