@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/rowcall/rowcall/checks/calendar"
+	"github.com/rowcall/rowcall/internal/lazy"
 	"github.com/rowcall/rowcall/internal/yamltext"
 )
 
@@ -205,7 +205,7 @@ func (c *Config) Resolve(path string) string {
 	return filepath.Join(c.Dir, path)
 }
 
-var connectionKeyword = regexp.MustCompile(`(?i)(^|[\s;?&])(host|hostaddr|server|port|dbname|user|service|password|pwd)\s*=`)
+var connectionKeyword = lazy.Regexp(`(?i)(^|[\s;?&])(host|hostaddr|server|port|dbname|user|service|password|pwd)\s*=`)
 
 // StoreLocation returns the store's URL, or the absolute path of its SQLite file.
 func (c *Config) StoreLocation(env Env) (string, error) {
@@ -216,7 +216,7 @@ func (c *Config) StoreLocation(env Env) (string, error) {
 		return "", fmt.Errorf("store: %w", err)
 	case location == "" && c.Store != "" && !strings.Contains(string(c.Store), ":-"):
 		return "", errors.New("store: the environment variable that it names is empty")
-	case !isURL && connectionKeyword.MatchString(location):
+	case !isURL && connectionKeyword().MatchString(location):
 		return "", errors.New("store: this looks like a keyword=value connection string; write it as a postgres:// URL")
 	case !isURL:
 		return c.Resolve(cmp.Or(location, filepath.Join(".rowcall", "history.db"))), nil

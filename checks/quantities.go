@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/rowcall/rowcall/checks/rules"
 	"github.com/rowcall/rowcall/internal/english"
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 const (
@@ -23,8 +22,8 @@ const (
 )
 
 var (
-	numberSyntax   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(numberPattern) })
-	durationSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(durationPattern) })
+	numberSyntax   = lazy.Regexp(numberPattern)
+	durationSyntax = lazy.Regexp(durationPattern)
 )
 
 func parseNumber(text string) (rules.Number, error) {

@@ -2,16 +2,17 @@ package checks
 
 import (
 	"errors"
-	"regexp"
 	"strings"
+
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 var (
 	// inert matches the strings, quoted names and comments that every engine reads alike.
-	inert = regexp.MustCompile(`'[^']*'|"[^"]*"|--[^\n]*|(?s)/\*.*?\*/`)
+	inert = lazy.Regexp(`'[^']*'|"[^"]*"|--[^\n]*|(?s)/\*.*?\*/`)
 	// disputed matches what would make engines disagree about where one of those ends.
-	disputed   = regexp.MustCompile("[\\\\$`#\r]|//|(?s)/\\*.*/\\*")
-	queryStart = regexp.MustCompile(`(?i)^[\s(]*(select|with|from|values|table)\b`)
+	disputed   = lazy.Regexp("[\\\\$`#\r]|//|(?s)/\\*.*/\\*")
+	queryStart = lazy.Regexp(`(?i)^[\s(]*(select|with|from|values|table)\b`)
 )
 
 // query is one SELECT, without its closing semicolon. It only ever stands in brackets in a FROM, so with no other
@@ -19,9 +20,9 @@ var (
 func query() form[string] {
 	return scalar(typed("string"), func(text string) (string, error) {
 		text = strings.TrimRight(strings.TrimSpace(text), "; \t\n")
-		code, isDisputed := inert.ReplaceAllString(text, " "), disputed.MatchString(text)
+		code, isDisputed := inert().ReplaceAllString(text, " "), disputed().MatchString(text)
 		switch {
-		case !queryStart.MatchString(code):
+		case !queryStart().MatchString(code):
 			return "", errors.New("must be a SELECT")
 		case strings.Contains(text, "\x00"):
 			return "", errors.New("cannot hold a NUL character")

@@ -184,7 +184,7 @@ func (c Column) mark(text string) Expr {
 	switch stored := c.Stored().Type; {
 	case stored == String || stored == Enum || stored == UUID:
 		return Text(text)
-	case stored.IsNumber() && numberText.MatchString(text):
+	case stored.IsNumber() && numberText().MatchString(text):
 		number, _ := new(big.Rat).SetString(text)
 		places, _ := number.FloatPrec()
 		// 00000000 is no date, but it must not take the 0 out of every amount.

@@ -2,13 +2,13 @@ package dialects
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // Operations that read a time from text. The text has been matched first, but on other text none may fail in an
@@ -76,17 +76,17 @@ func GuessTimeFormat(values []string) (format string, misfits []string) {
 }
 
 var (
-	numberText = regexp.MustCompile(whole(numberPattern))
-	datedText  = regexp.MustCompile(whole(timeFormats[checks.DateDigits].shape() + "|" + timeFormats[checks.ISO].shape()))
+	numberText = lazy.Regexp(whole(numberPattern))
+	datedText  = lazy.Regexp(whole(timeFormats[checks.DateDigits].shape() + "|" + timeFormats[checks.ISO].shape()))
 )
 
 func (f timeFormat) isLikely(value string) bool {
 	if f.perSecond > 0 {
 		count, _ := strconv.ParseFloat(value, 64)
 		seconds := count / float64(f.perSecond)
-		return numberText.MatchString(value) && seconds >= likelySeconds && seconds < unlikelySeconds
+		return numberText().MatchString(value) && seconds >= likelySeconds && seconds < unlikelySeconds
 	}
-	if !datedText.MatchString(value) || f.rest == "" && len(value) > len(time.DateOnly) {
+	if !datedText().MatchString(value) || f.rest == "" && len(value) > len(time.DateOnly) {
 		return false
 	}
 	layout := strings.ReplaceAll(time.DateOnly, "-", f.dash)
@@ -115,10 +115,10 @@ func (c Column) Fault() string {
 	return fmt.Sprintf("a value of %.100s is not a time in the format %s", c.Name, c.Format)
 }
 
-var notATime = regexp.MustCompile(`a value of .{1,200}? is not a time in the format (?:unix(?:_.s)?|iso|%Y-?%m-?%d)`)
+var notATime = lazy.Regexp(`a value of .{1,200}? is not a time in the format (?:unix(?:_.s)?|iso|%Y-?%m-?%d)`)
 
 // NotATime finds a Fault in an engine's error, or returns "".
-func NotATime(message string) string { return notATime.FindString(message) }
+func NotATime(message string) string { return notATime().FindString(message) }
 
 // parsed returns a column's value, and the condition under which it has one. That raises an error on a value
 // that is neither a time nor a mark.

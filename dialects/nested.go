@@ -2,8 +2,9 @@ package dialects
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // Operations that reach inside a column. A document is JSON, in the type that the engine keeps it in.
@@ -114,15 +115,15 @@ func unquoted(written string) string {
 const quotedName = `"(?:[^"]|"")*"|` + "`(?:[^`\\\\]|\\\\.)*`"
 
 var (
-	typeToken = regexp.MustCompile(`(?s)` + quotedName + `|'(?:[^'\\]|\\.)*'|.`)
-	typeField = regexp.MustCompile(`(?s)^(` + quotedName + `|[^\s(]+)\s+(.+)`)
+	typeToken = lazy.Regexp(`(?s)` + quotedName + `|'(?:[^'\\]|\\.)*'|.`)
+	typeField = lazy.Regexp(`(?s)^(` + quotedName + `|[^\s(]+)\s+(.+)`)
 )
 
 // typeArgumentsOf returns what stands between the commas of a type such as MAP(VARCHAR, DECIMAL(5, 2)).
 func typeArgumentsOf(native string) (arguments []string) {
 	_, rest, _ := strings.Cut(strings.TrimPrefix(native, "Nullable("), "(")
 	depth, start := 0, 0
-	for _, token := range typeToken.FindAllStringIndex(rest, -1) {
+	for _, token := range typeToken().FindAllStringIndex(rest, -1) {
 		switch text := rest[token[0]:token[1]]; {
 		case text == "(":
 			depth++
@@ -140,7 +141,7 @@ func typeArgumentsOf(native string) (arguments []string) {
 // fieldsOf splits a struct's arguments. It leaves out those that have no name.
 func fieldsOf(arguments []string) (names, natives []string) {
 	for _, argument := range arguments {
-		if field := typeField.FindStringSubmatch(argument); field != nil {
+		if field := typeField().FindStringSubmatch(argument); field != nil {
 			names, natives = append(names, strings.Trim(unquoted(field[1]), "`")), append(natives, field[2])
 		}
 	}

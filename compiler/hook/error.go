@@ -3,7 +3,6 @@ package hook
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/rowcall/rowcall/checks/measure"
 	"github.com/rowcall/rowcall/checks/rules"
 	d "github.com/rowcall/rowcall/dialects"
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // This file writes the lines of a hook's error and reads them back:
@@ -73,7 +73,7 @@ func Read(check *checks.Check, errorText string) (finding rules.Finding, failed 
 		message = strings.TrimSuffix(message, strings.TrimRightFunc(first, unicode.IsSpace)) + ending
 	}
 	finding = rules.Finding{Status: checks.Fail, Message: message}
-	if match := ownCount.FindStringSubmatch(strings.TrimPrefix(message, "Table '"+check.Table.Key+"'")); match != nil && check.Lookback == 0 {
+	if match := ownCount().FindStringSubmatch(strings.TrimPrefix(message, "Table '"+check.Table.Key+"'")); match != nil && check.Lookback == 0 {
 		finding.Count = rounded(match[1])
 	} else if line, ok := lineAfter(countPrefix(check), errorText); ok && strings.HasSuffix(line, " in all groups") {
 		finding.Count = rounded(strings.Fields(line)[0])
@@ -86,7 +86,7 @@ func Read(check *checks.Check, errorText string) (finding rules.Finding, failed 
 	return finding, true
 }
 
-var ownCount = regexp.MustCompile(`^ has (?:a sum of '.*?' of )?(-?[\d.]+)[ ,]`)
+var ownCount = lazy.Regexp(`^ has (?:a sum of '.*?' of )?(-?[\d.]+)[ ,]`)
 
 // rounded returns nil for what is no number.
 func rounded(number string) *int64 {
@@ -111,13 +111,13 @@ func lineAfter(prefix, text string) (string, bool) {
 	return "", false
 }
 
-var namedSegment = regexp.MustCompile(` (\d{4}-\d\d-\d\d)( \S+ UTC)? has (-?[\d.]+)(?: against (-?[\d.]+))? \((short|oversized)\)`)
+var namedSegment = lazy.Regexp(` (\d{4}-\d\d-\d\d)( \S+ UTC)? has (-?[\d.]+)(?: against (-?[\d.]+))? \((short|oversized)\)`)
 
 // readSegments returns the segments that a line names in full, or nil if it was cut before the first.
 func readSegments(check *checks.Check, line string) *rules.Distribution {
 	found, zone := &rules.Distribution{}, check.Table.Zone
 	_, _ = fmt.Sscanf(line, "%d of %d", &found.SegmentsFailed, &found.SegmentsTotal)
-	for _, match := range namedSegment.FindAllStringSubmatch(line, -1) {
+	for _, match := range namedSegment().FindAllStringSubmatch(line, -1) {
 		day, err := calendar.ParseDay(match[1])
 		at := day.Start(zone)
 		if check.Interval == calendar.Hourly {

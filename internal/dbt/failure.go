@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/compiler/hook"
 	"github.com/rowcall/rowcall/internal/english"
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // Failure is what failed in dbt's last invocation, whether or not it has checks.
@@ -65,8 +65,8 @@ func (p *Project) stoppedByHook(result nodeResult) bool {
 }
 
 var (
-	loggedTargetPath = regexp.MustCompile(`'target_path': '([^']*)'`)
-	loggedEnd        = regexp.MustCompile("Command `.* (?:build|run|seed|snapshot|retry)` (succeeded|failed) at ")
+	loggedTargetPath = lazy.Regexp(`'target_path': '([^']*)'`)
+	loggedEnd        = lazy.Regexp("Command `.* (?:build|run|seed|snapshot|retry)` (succeeded|failed) at ")
 )
 
 // unrecordedFailure refuses results that are all good although dbt's log says that its last load failed. A dbt that
@@ -80,9 +80,9 @@ func (p *Project) unrecordedFailure() error {
 	log, _ := os.ReadFile(path) // dbt may have been told to keep none
 	ours, failed := true, false // a command with another target path has other results
 	for line := range bytes.Lines(log) {
-		if match := loggedTargetPath.FindSubmatch(line); match != nil {
+		if match := loggedTargetPath().FindSubmatch(line); match != nil {
 			ours = string(match[1]) == cmp.Or(args.TargetPath, "None")
-		} else if match := loggedEnd.FindSubmatch(line); match != nil && ours {
+		} else if match := loggedEnd().FindSubmatch(line); match != nil && ours {
 			failed = string(match[1]) == "failed"
 		}
 	}

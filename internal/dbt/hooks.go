@@ -210,7 +210,7 @@ var beforeTag = regexp.MustCompile(`[^{]*\{|[^{]+`)
 func withInertText(original *dialects.Dialect) *dialects.Dialect {
 	dialect := *original
 	dialect.QuoteText = func(text string) string {
-		if !openingTag.MatchString(text) {
+		if !openingTag().MatchString(text) {
 			return original.QuoteText(text)
 		}
 		pieces := beforeTag.FindAllString(text, -1)

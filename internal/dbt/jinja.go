@@ -3,10 +3,10 @@ package dbt
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // renderer evaluates the Jinja that settings are written in: env_var and var with defaults, literals, ~ and filters.
@@ -20,14 +20,14 @@ var errJinja = errors.New("has Jinja that rowcall cannot evaluate: it knows env_
 	"as_text, as_number, as_bool, as_native, int, string, trim, lower and upper")
 
 var (
-	openingTag = regexp.MustCompile(`\s*\{\{-|\{[{%#]`)
-	jinjaToken = regexp.MustCompile(`^\s*(-\}\}\s*|\}\}|'[^'\\]*'|"[^"\\]*"|[\w.]+|\S)`)
+	openingTag = lazy.Regexp(`\s*\{\{-|\{[{%#]`)
+	jinjaToken = lazy.Regexp(`^\s*(-\}\}\s*|\}\}|'[^'\\]*'|"[^"\\]*"|[\w.]+|\S)`)
 )
 
 func (r renderer) render(template string) (string, error) {
 	var text strings.Builder
 	for {
-		tag := openingTag.FindStringIndex(template)
+		tag := openingTag().FindStringIndex(template)
 		if tag == nil {
 			return text.String() + template, nil
 		}
@@ -54,7 +54,7 @@ type expression struct {
 }
 
 func (e *expression) next() string {
-	token := jinjaToken.FindString(e.rest)
+	token := jinjaToken().FindString(e.rest)
 	e.rest = e.rest[len(token):]
 	return strings.TrimSpace(token)
 }
@@ -100,7 +100,7 @@ func (e *expression) filtered() string {
 	return value
 }
 
-var jinjaConstant = regexp.MustCompile(`(?i)^([\d.]+|true|false)$`)
+var jinjaConstant = lazy.Regexp(`(?i)^([\d.]+|true|false)$`)
 
 func (e *expression) term() string {
 	switch token := e.next(); {
@@ -116,7 +116,7 @@ func (e *expression) term() string {
 		})
 	case len(token) > 1 && strings.ContainsAny(token[:1], `'"`):
 		return token[1 : len(token)-1]
-	case jinjaConstant.MatchString(token):
+	case jinjaConstant().MatchString(token):
 		return token
 	}
 	e.err = errJinja

@@ -2,11 +2,11 @@ package edit
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // Block is a mapping whose keys keep their order, or a list of mappings.
@@ -111,9 +111,7 @@ func join[T any](items []T, spell func(T) string, separator string) string {
 }
 
 var (
-	bareText = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([A-Za-z_][\w.-]*( [\w.-]+)*|(\d+[smhdw])+|\d{4}-\d\d-\d\d)$`)
-	})
+	bareText  = lazy.Regexp(`^([A-Za-z_][\w.-]*( [\w.-]+)*|(\d+[smhdw])+|\d{4}-\d\d-\d\d)$`)
 	yamlWords = []string{"null", "true", "false", "yes", "no", "on", "off", "y", "n"}
 )
 

@@ -3,13 +3,14 @@ package english
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // Count prints a number with commas between thousands.
@@ -39,11 +40,11 @@ func Duration(d time.Duration) (text string) {
 }
 
 var (
-	wordStart = regexp.MustCompile(`(\p{Ll}|\d)(\p{Lu})`)
-	notInWord = regexp.MustCompile(`[^\pL]+`)
+	wordStart = lazy.Regexp(`(\p{Ll}|\d)(\p{Lu})`)
+	notInWord = lazy.Regexp(`[^\pL]+`)
 )
 
 // Snake returns the words of a name in lower case, with underscores between them: createdAt2 is created_at.
 func Snake(name string) string {
-	return strings.Trim(notInWord.ReplaceAllString(strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2")), "_"), "_")
+	return strings.Trim(notInWord().ReplaceAllString(strings.ToLower(wordStart().ReplaceAllString(name, "${1}_$2")), "_"), "_")
 }

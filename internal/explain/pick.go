@@ -11,6 +11,7 @@ import (
 	"github.com/rowcall/rowcall/compiler"
 	d "github.com/rowcall/rowcall/dialects"
 	"github.com/rowcall/rowcall/internal/english"
+	"github.com/rowcall/rowcall/internal/lazy"
 	"github.com/rowcall/rowcall/runner/fetch"
 )
 
@@ -26,25 +27,25 @@ const (
 // The patterns match a name in snake case.
 var (
 	// A name that ends so sorts things into kinds, whatever it says before: address_type, user_country, event_name.
-	kindName = regexp.MustCompile(`(^|_)(type|kind|status|tier|segment|category|class|group|role|plan|method|channel|country|region|` +
+	kindName = lazy.Regexp(`(^|_)(type|kind|status|tier|segment|category|class|group|role|plan|method|channel|country|region|` +
 		`(event|app|service|source|country|region|channel|category|product|plan|store|shop|station|status|type)_name|` +
 		`(tenant|org|organi[sz]ation|workspace|partner|merchant|store|shop|site|branch|app|source|region|country|channel|category|type)_(id|key))$`)
-	personalName = regexp.MustCompile(`name$|mail|phone|address|passw|birth|(^|_)(name|first|last|nick|mobile|tel|fax|addr|street|city|zip|zipcode|postcode|postal|ip|` +
+	personalName = lazy.Regexp(`name$|mail|phone|address|passw|birth|(^|_)(name|first|last|nick|mobile|tel|fax|addr|street|city|zip|zipcode|postcode|postal|ip|` +
 		`dob|age|gender|sex|race|ethnicity|religion|diagnosis|ssn|iban|passport|card|token|secret|login)(_|$)|` +
 		`(^|_)(user|customer|client|patient|employee|member|person|author|owner|assignee|agent|manager|contact|sender|recipient|by)$`)
-	freeTextName = regexp.MustCompile(`(^|_)(comment|note|description|desc|message|msg|text|title|subject|body|remark|summary|feedback|review|query|url)s?$`)
-	keyName      = regexp.MustCompile(`(^|_)(id|key|uuid|guid|pk|sk|fk|hash|ref|number|num|no)$|^(id|pk|fk)_|(user|customer|order|account|session)id$`)
+	freeTextName = lazy.Regexp(`(^|_)(comment|note|description|desc|message|msg|text|title|subject|body|remark|summary|feedback|review|query|url)s?$`)
+	keyName      = lazy.Regexp(`(^|_)(id|key|uuid|guid|pk|sk|fk|hash|ref|number|num|no)$|^(id|pk|fk)_|(user|customer|order|account|session)id$`)
 	// The values of a part of a date differ from week to week, and a quantity is no kind of row.
-	quantityName = regexp.MustCompile(`(^|_)(year|quarter|month|week|weekday|day|date|dt|hour|minute|time|ts|at|batch|run|partition|` +
+	quantityName = lazy.Regexp(`(^|_)(year|quarter|month|week|weekday|day|date|dt|hour|minute|time|ts|at|batch|run|partition|` +
 		`amount|price|cost|total|qty|quantity|count|cents|salary|score|duration)s?$`)
 )
 
 // maySuit judges a column by its type and name alone.
 func maySuit(column d.Column) bool {
 	name := english.Snake(column.Name)
-	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(name) }
+	matches := func(pattern func() *regexp.Regexp) bool { return pattern().MatchString(name) }
 	return column.Type == d.Bool || slices.Contains([]d.Type{d.String, d.Enum, d.Integer}, column.Type) &&
-		(matches(kindName) || !slices.ContainsFunc([]*regexp.Regexp{personalName, freeTextName, keyName, quantityName}, matches))
+		(matches(kindName) || !slices.ContainsFunc([]func() *regexp.Regexp{personalName, freeTextName, keyName, quantityName}, matches))
 }
 
 // Suitable returns the columns that suit as slices, best first: those with a few short values that repeat.

@@ -114,7 +114,7 @@ func (s *study) slices(field *candidate, size int64) (names []string, err error)
 	}
 	spreads, err := explain.Look(s.ctx, s.table, probe, calendar.Days(s.today-35, s.today, s.table.Zone))
 	for _, column := range explain.Suitable(spreads) {
-		if len(names) < maxSlices && !statusName.MatchString(english.Snake(column.Name)) && column.Values > 1+int64(rank(column.Filled < column.Rows)) {
+		if len(names) < maxSlices && !statusName().MatchString(english.Snake(column.Name)) && column.Values > 1+int64(rank(column.Filled < column.Rows)) {
 			names = append(names, written(s.table.Relation, column.Column))
 		}
 	}
@@ -130,7 +130,7 @@ func (s *study) key(size int64) string {
 	stem := english.Snake(s.Key[strings.LastIndex(s.Key, ".")+1:])
 	stem = strings.TrimSuffix(stem[strings.LastIndex(stem, "_")+1:], "s")
 	names := []string{"id", stem + "_id", "event_id", "uuid"}
-	if leading := s.table.Relation.Columns[0].Name; size >= slicedRows && keyName.MatchString(english.Snake(leading)) {
+	if leading := s.table.Relation.Columns[0].Name; size >= slicedRows && keyName().MatchString(english.Snake(leading)) {
 		names = append(names, d.DoubleQuote(leading))
 	}
 	for _, name := range names {

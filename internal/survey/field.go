@@ -96,7 +96,7 @@ func (s *study) candidates() (all []*candidate, err error) {
 		case c.role == unrelated:
 		case column.Type.IsTime():
 			all = append(all, c)
-		case (column.Type == d.String || column.Type.IsNumber()) && (timeName.MatchString(words) || !idName.MatchString(words)):
+		case (column.Type == d.String || column.Type.IsNumber()) && (timeName().MatchString(words) || !idName().MatchString(words)):
 			others, sampled = append(others, c), append(sampled, column)
 		}
 	}
@@ -153,7 +153,7 @@ func (s *study) count(c *candidate) (bool, error) {
 	c.days, c.rows = c.hours.RollUp(calendar.Daily, s.table.Zone), c.hours.Total().Rows
 	ahead := reply.Segments.Within(calendar.Span{From: (s.today + 2).Start(s.table.Zone)}).Total().Rows
 	strays := min(c.rows/50, max(10, c.rows/int64(2*len(c.days)+1))) // A forecast has only a few days' rows ahead.
-	return ahead <= strays && (c.rows > 0 || c.format == "" || timeName.MatchString(english.Snake(c.Name))), reply.Err
+	return ahead <= strays && (c.rows > 0 || c.format == "" || timeName().MatchString(english.Snake(c.Name))), reply.Err
 }
 
 // findMarks adds to a column's marks what sorts before or after all its times, and reports whether there was any.

@@ -6,6 +6,7 @@ import (
 
 	d "github.com/rowcall/rowcall/dialects"
 	"github.com/rowcall/rowcall/internal/english"
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // role is what a time column's name says of it. Of two columns with like values, the higher role dates the rows.
@@ -23,21 +24,21 @@ const (
 
 // The first pattern that a name in snake case matches decides.
 var roles = []struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	role    role
 }{
-	{regexp.MustCompile(`birth|born|expir|delet|cancel|until|valid_to|deadline|scheduled|planned|expected|estimated|(^|_)(dob|due|next|eta)(_|$)`), unrelated},
-	{regexp.MustCompile(`sync|extract|ingest|import|emitted|received|insert|(^|_)(load|loaded|etl|elt|dw|dwh|batch|sdc|airbyte|fivetran|dlt)(_|$)`), loading},
-	{regexp.MustCompile(`updat|modif|chang|edit|(^|_)last(_|$)`), moving},
-	{regexp.MustCompile(`finish|closed|deliver|complet|resolved|refund|return|(^|_)end(s|ed)?(_|$)`), ending},
-	{regexp.MustCompile(`event|occur|snapshot|as_?of`), happening},
-	{regexp.MustCompile(`creat|order|start|record|post|sent|placed|(^|_)log|^(ts|time|timestamp|date|day|dt|datetime)$`), beginning},
+	{lazy.Regexp(`birth|born|expir|delet|cancel|until|valid_to|deadline|scheduled|planned|expected|estimated|(^|_)(dob|due|next|eta)(_|$)`), unrelated},
+	{lazy.Regexp(`sync|extract|ingest|import|emitted|received|insert|(^|_)(load|loaded|etl|elt|dw|dwh|batch|sdc|airbyte|fivetran|dlt)(_|$)`), loading},
+	{lazy.Regexp(`updat|modif|chang|edit|(^|_)last(_|$)`), moving},
+	{lazy.Regexp(`finish|closed|deliver|complet|resolved|refund|return|(^|_)end(s|ed)?(_|$)`), ending},
+	{lazy.Regexp(`event|occur|snapshot|as_?of`), happening},
+	{lazy.Regexp(`creat|order|start|record|post|sent|placed|(^|_)log|^(ts|time|timestamp|date|day|dt|datetime)$`), beginning},
 }
 
 func roleOf(name string) role {
 	words := english.Snake(name)
 	for _, r := range roles {
-		if r.pattern.MatchString(words) {
+		if r.pattern().MatchString(words) {
 			return r.role
 		}
 	}
@@ -45,11 +46,11 @@ func roleOf(name string) role {
 }
 
 var (
-	timeName = regexp.MustCompile(`date|time|stamp|epoch|(^|_)(ts|dt|ds|at|on|day)(_|$)|dat$`)
-	idName   = regexp.MustCompile(`(^|_)(id|key|number|no|phone)$`)
-	keyName  = regexp.MustCompile(`(^|_)(id|key|pk|sk|uuid|guid|number|no|nr)$|^id_`)
+	timeName = lazy.Regexp(`date|time|stamp|epoch|(^|_)(ts|dt|ds|at|on|day)(_|$)|dat$`)
+	idName   = lazy.Regexp(`(^|_)(id|key|number|no|phone)$`)
+	keyName  = lazy.Regexp(`(^|_)(id|key|pk|sk|uuid|guid|number|no|nr)$|^id_`)
 	// A row's status moves on, so the newest day's mix is never that of older ones.
-	statusName = regexp.MustCompile(`(^|_)(status|state|stage|phase|step)$|^is_(active|open|closed|current|latest|paid|done)$`)
+	statusName = lazy.Regexp(`(^|_)(status|state|stage|phase|step)$|^is_(active|open|closed|current|latest|paid|done)$`)
 )
 
 // TimeColumns returns, as a config would name them, the dates and timestamps that may tell when a row came, the likeliest by name first.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // QuoteIt ends every message about a value that YAML took for its own syntax.
@@ -17,12 +19,12 @@ var causes = []struct {
 	line    func() *regexp.Regexp
 	message string
 }{
-	{lazyRegexp(`^ *\t`), "this line is indented with a tab; YAML needs spaces"},
-	{lazyRegexp("^```"), "this is a Markdown code fence; remove it"},
-	{lazyRegexp(`^[ -]*filter: +([!&*\[{%@` + "`" + `]|[|>].*\w|["'].*["'] *[^\s#,'"]|[^"'].*: )`), "YAML reads part of this filter as its own syntax; " + QuoteIt},
-	{lazyRegexp(`[\[{,] *filter: +[^"' ]`), "YAML reads part of this filter as its own syntax; " + QuoteIt},
-	{lazyRegexp(`^[^"']*[\[{]([^"']*[ ,])?\$\{`), "inside [ ] or { }, YAML reads the braces of ${NAME} as its own; " + QuoteIt},
-	{lazyRegexp(`^[ -]*[\w-]+: +[!*%@` + "`]"), "YAML gives the first character of this value a meaning; " + QuoteIt},
+	{lazy.Regexp(`^ *\t`), "this line is indented with a tab; YAML needs spaces"},
+	{lazy.Regexp("^```"), "this is a Markdown code fence; remove it"},
+	{lazy.Regexp(`^[ -]*filter: +([!&*\[{%@` + "`" + `]|[|>].*\w|["'].*["'] *[^\s#,'"]|[^"'].*: )`), "YAML reads part of this filter as its own syntax; " + QuoteIt},
+	{lazy.Regexp(`[\[{,] *filter: +[^"' ]`), "YAML reads part of this filter as its own syntax; " + QuoteIt},
+	{lazy.Regexp(`^[^"']*[\[{]([^"']*[ ,])?\$\{`), "inside [ ] or { }, YAML reads the braces of ${NAME} as its own; " + QuoteIt},
+	{lazy.Regexp(`^[ -]*[\w-]+: +[!*%@` + "`]"), "YAML gives the first character of this value a meaning; " + QuoteIt},
 }
 
 // explain turns the parser's error into one that says what to do.

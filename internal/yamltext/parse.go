@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // Limits on one file, which bound the time and memory that reading it can take.
@@ -93,7 +93,7 @@ func Resolve(n *yaml.Node) *yaml.Node {
 const noBreakSpace = "\u00a0"
 
 // misplacedSpace finds one in the indentation or after a key, where YAML would take it for text.
-var misplacedSpace = lazyRegexp(`(?m)^[ -]*([\w-]+: *)?` + noBreakSpace)
+var misplacedSpace = lazy.Regexp(`(?m)^[ -]*([\w-]+: *)?` + noBreakSpace)
 
 func (d *Document) checkText() *SyntaxError {
 	items := strings.Count(d.Text, "- ") + strings.Count(d.Text, "? ")
@@ -118,15 +118,11 @@ func (d *Document) checkText() *SyntaxError {
 	return nil
 }
 
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 const surrogatePair = `\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}`
 
 var (
-	jsonString = lazyRegexp(`"(?:[^"\\]|\\.)*"`)
-	jsonEscape = lazyRegexp(surrogatePair + `|\\.`)
+	jsonString = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
+	jsonEscape = lazy.Regexp(surrogatePair + `|\\.`)
 )
 
 // joinSurrogates rewrites JSON's \ud83d\ude00, which YAML lacks, as \U0001f600.

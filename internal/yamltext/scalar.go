@@ -6,11 +6,13 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 var (
-	anchorPrefix = lazyRegexp(`^&[^\s,\]}]+(\s+#[^\r\n]*)*\s*`)
-	longEscape   = lazyRegexp(`^(` + surrogatePair + `|\\x[[:xdigit:]]{2}|\\u[[:xdigit:]]{4}|\\U[[:xdigit:]]{8})`)
+	anchorPrefix = lazy.Regexp(`^&[^\s,\]}]+(\s+#[^\r\n]*)*\s*`)
+	longEscape   = lazy.Regexp(`^(` + surrogatePair + `|\\x[[:xdigit:]]{2}|\\u[[:xdigit:]]{4}|\\U[[:xdigit:]]{8})`)
 )
 
 // SkipAnchor returns the offset at which the node at offset starts, after any anchor.

@@ -5,17 +5,19 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 const mask = "***"
 
 var (
-	keyPattern = lazyRegexp(`^(?:"([\w. -]+)" *:|'([\w. -]+)' *:|([\w.<-]+) *:(?:[\s\[{]|$))`)
-	secretKey  = lazyRegexp(`(?i)pas+[wp]|pass$|pwd|token|tokn|secret|priv|_key|slack|hook|smtp|^url$|^dsn$`)
-	buriedKey  = lazyRegexp(`(password|passphrase|token|private_key)"?:`)
-	quoted     = lazyRegexp(`^\s*(?:"(?:[^"\\]|\\[\s\S])*"|'(?:[^']|'')*')`)
-	urlBody    = lazyRegexp(`(?i)(?::\\?/\\?/|\b(?:password|pwd|token)=)([^\s"]*[^\s"'])`)
-	reference  = lazyRegexp(`"\$\{\w+\}"|'\$\{\w+\}'|\$\{\w+\}`)
+	keyPattern = lazy.Regexp(`^(?:"([\w. -]+)" *:|'([\w. -]+)' *:|([\w.<-]+) *:(?:[\s\[{]|$))`)
+	secretKey  = lazy.Regexp(`(?i)pas+[wp]|pass$|pwd|token|tokn|secret|priv|_key|slack|hook|smtp|^url$|^dsn$`)
+	buriedKey  = lazy.Regexp(`(password|passphrase|token|private_key)"?:`)
+	quoted     = lazy.Regexp(`^\s*(?:"(?:[^"\\]|\\[\s\S])*"|'(?:[^']|'')*')`)
+	urlBody    = lazy.Regexp(`(?i)(?::\\?/\\?/|\b(?:password|pwd|token)=)([^\s"]*[^\s"'])`)
+	reference  = lazy.Regexp(`"\$\{\w+\}"|'\$\{\w+\}'|\$\{\w+\}`)
 )
 
 // harmless lists the keys whose values are shown outside tables and templates.

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // IsFlow reports whether a node is written in [ ] or { }.
@@ -42,7 +44,7 @@ func (d *Document) End(n *yaml.Node) int {
 	return min(end+len("]"), len(d.Text))
 }
 
-var spaceAndComments = lazyRegexp(`^(\s|#[^\r\n]*)*`)
+var spaceAndComments = lazy.Regexp(`^(\s|#[^\r\n]*)*`)
 
 // SkipSpace returns the first offset, from the given one on, that is neither white space nor in a comment.
 func (d *Document) SkipSpace(offset int) int {

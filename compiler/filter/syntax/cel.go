@@ -3,7 +3,6 @@ package syntax
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/google/cel-go/parser"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // The functions of the CEL spelling: f(x), and x.f().
@@ -52,7 +52,7 @@ var sqlWordsInCEL = map[string]string{
 	"LIKE": "contains, startsWith, endsWith or matches", "BETWEEN": ">= and <=",
 }
 
-var leadingWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w+|\S)`) })
+var leadingWord = lazy.Regexp(`^(\w+|\S)`)
 
 // explainCEL puts a message of cel-go's parser into plain words.
 func explainCEL(text []rune, offset int, message string) Error {

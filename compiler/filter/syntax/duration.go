@@ -3,10 +3,10 @@ package syntax
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 // months stands for INTERVAL '1 month' until the parser sees what it is added to.
@@ -22,9 +22,7 @@ var units = map[string]time.Duration{
 
 var monthsIn = map[string]int64{"mon": 1, "month": 1, "quarter": 3, "year": 12}
 
-var amount = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(\d{1,18}(?:\.\d{0,18})?|\.\d{1,18})\s*([a-z]+)\s*`)
-})
+var amount = lazy.Regexp(`^\s*(\d{1,18}(?:\.\d{0,18})?|\.\d{1,18})\s*([a-z]+)\s*`)
 
 // Microseconds reads a duration such as 1h30m, 7d or "2 days 12 hours".
 func Microseconds(text string) (*big.Rat, error) {
