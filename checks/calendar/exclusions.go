@@ -178,7 +178,7 @@ func (e Exclusions) Has(day Day) bool {
 
 // Listed returns the excluded days that no formula gives, in order: the Dates, and the holidays in or next to a span.
 func (e Exclusions) Listed(span Span) []Day {
-	first, end := max(0, DayOf(span.From, time.UTC)-1), Day(len(e.holidays.isOff))
+	first, end := max(0, DayOf(span.From, time.UTC)-1), holidaysEnd
 	if !span.To.IsZero() {
 		end = min(end, DayOf(span.To, time.UTC)+2)
 	}
@@ -205,7 +205,7 @@ func (e Exclusions) Reach(n int) (days int) {
 	start := Date(2000, time.January, 1)
 	end := start + 7
 	if e.Recurs() {
-		end = Date(lastHolidayYear+1, time.January, 1)
+		end = holidaysEnd
 	}
 	for first, next, open := start, start, 0; first < end; first++ {
 		for ; open < n; next++ {

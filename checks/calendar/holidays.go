@@ -11,14 +11,19 @@ import (
 	"github.com/rickar/cal/v2"
 )
 
-// Holidays are known from 1970 to the end of this year.
-const lastHolidayYear = 2099
+// Holidays are known from 1970 up to this day.
+var holidaysEnd = Date(2100, time.January, 1)
+
+// blockDays is how many days' holidays are worked out together, when one of them is first asked for.
+const blockDays = 512
+
+type daysOff []func() []bool
 
 // Holidays are the public holidays of some countries, with the weekdays that are given off in their place.
 // The zero value has none.
 type Holidays struct {
 	codes []string // sorted
-	isOff []bool   // by Day; shared, and never written again
+	off   *daysOff // shared
 }
 
 // Countries lists the codes of the countries whose holidays are known, in order.
@@ -45,21 +50,30 @@ func HolidaysOf(codes ...string) (Holidays, error) {
 	key := strings.Join(h.codes, " ")
 	known, found := knownHolidays.Load(key)
 	if !found {
-		known, _ = knownHolidays.LoadOrStore(key, daysOff(all))
+		known, _ = knownHolidays.LoadOrStore(key, daysOffOf(all))
 	}
-	h.isOff = known.([]bool)
+	h.off = known.(*daysOff)
 	return h, nil
 }
 
-func daysOff(all []*cal.Holiday) []bool {
-	isOff := make([]bool, Date(lastHolidayYear+1, time.January, 1))
-	for year := 1970; year <= lastHolidayYear; year++ {
+func daysOffOf(all []*cal.Holiday) *daysOff {
+	var blocks daysOff
+	for first := Day(0); first < holidaysEnd; first += blockDays {
+		blocks = append(blocks, sync.OnceValue(func() []bool { return blockFrom(first, all) }))
+	}
+	return &blocks
+}
+
+func blockFrom(first Day, all []*cal.Holiday) []bool {
+	const shift = 7 // A day off may lie in the year before its holiday, or the year after.
+	isOff := make([]bool, blockDays)
+	for year := (first - shift).UTC().Year(); year <= (first + blockDays + shift).UTC().Year(); year++ {
 		for _, holiday := range all {
 			actual, observed := holiday.Calc(year)
 			for _, midnight := range []time.Time{actual, observed} {
 				// The library works in the host's zone, whose clocks may skip a midnight.
-				if day := DayOf(midnight.Add(12*time.Hour), midnight.Location()); day >= 0 && int(day) < len(isOff) {
-					isOff[day] = true
+				if i := DayOf(midnight.Add(12*time.Hour), midnight.Location()) - first; i >= 0 && i < blockDays {
+					isOff[i] = true
 				}
 			}
 		}
@@ -74,4 +88,6 @@ func (h Holidays) Codes() []string { return h.codes }
 func (h Holidays) IsZero() bool { return len(h.codes) == 0 }
 
 // Has reports whether day is a holiday in any of the countries.
-func (h Holidays) Has(day Day) bool { return day >= 0 && int(day) < len(h.isOff) && h.isOff[day] }
+func (h Holidays) Has(day Day) bool {
+	return h.off != nil && day >= 0 && day < holidaysEnd && (*h.off)[day/blockDays]()[day%blockDays]
+}
