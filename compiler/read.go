@@ -119,7 +119,7 @@ func (r *Reader) take(i int, isTotal bool) {
 	case isWhole:
 		answer.Tally = tally
 	case probe.Keys == nil:
-		answer.Segments = append(answer.Segments, tally)
+		answer.Segments = append(probe.withRoom(answer.Segments), tally)
 	default:
 		group := row.group(probe, out.keys)
 		part := answer.Groups[group]
@@ -132,7 +132,7 @@ func (r *Reader) take(i int, isTotal bool) {
 	}
 }
 
-// withRoom grows a group's days in few steps, and not past those of the span: thousands of groups grow side by side.
+// withRoom grows a list of days in few steps, and not past those of the span: thousands of groups' may grow side by side.
 func (p *Probe) withRoom(days measure.Tallies) measure.Tallies {
 	if len(days) < cap(days) || p.Grain != calendar.Daily || !p.IsRanged() || p.Span.To.IsZero() {
 		return days

@@ -36,42 +36,44 @@ func (r *Runner) Resolve(ctx context.Context) (*Runner, error) {
 
 // resolveKnown is Resolve for a config that has all its tables.
 func (r *Runner) resolveKnown(ctx context.Context) (*Runner, error) {
+	placed := r.placed()
 	if r.Store == nil {
-		return r.inferFrom(ctx, nil)
+		return placed, nil
 	}
-	view, err := r.Store.For(ctx, r.viewer())
-	resolved, inferErr := r.inferFrom(ctx, view)
-	return resolved, cmp.Or(err, inferErr)
+	var err error
+	if placed.Store, err = r.Store.For(ctx, placed.viewer()); err != nil {
+		return placed, err
+	}
+	return placed, placed.addInferred(ctx)
 }
 
-// inferFrom adds the checks of each table with enough measurements. One in the config with the same id takes its place.
-func (r *Runner) inferFrom(ctx context.Context, view *store.Store) (*Runner, error) {
-	resolved := *r
-	if resolved.Config, resolved.Store = r.Config.In(r.Environment), view; view == nil {
-		return &resolved, nil
-	}
+// placed returns the runner with a config of its own, as that stands in its Environment.
+func (r *Runner) placed() *Runner { return r.WithConfig(r.Config.In(r.Environment)) }
+
+// addInferred adds the checks of each table with enough measurements. One in the config with the same id takes its place.
+func (r *Runner) addInferred(ctx context.Context) error {
 	position := sync.OnceValue(r.Config.Positions)
-	for _, table := range resolved.Config.Tables {
+	for _, table := range r.Config.Tables {
 		if !table.InferChecks {
 			continue
 		}
 		enough := infer.MinHistory + slices.Max(inferredWindows)
-		measured, err := view.Measurements(ctx, store.MeasurementQuery{Tables: []string{table.Key}, Page: store.Page{Limit: enough}})
+		measured, err := r.Store.Measurements(ctx, store.MeasurementQuery{Tables: []string{table.Key}, Page: store.Page{Limit: enough}})
 		if err != nil {
-			return &resolved, fmt.Errorf("infer checks: %w", err)
+			return fmt.Errorf("infer checks: %w", err)
 		}
 		for _, window := range inferredWindows {
 			check, err := inferred(table, window)
 			if err != nil {
-				return &resolved, fmt.Errorf("infer checks: exclude %w", err)
+				return fmt.Errorf("infer checks: exclude %w", err)
 			}
 			if _, isTaken := position()[check.ID]; !isTaken && len(measured) >= infer.MinHistory+window {
 				table.Checks = append(table.Checks, check)
 			}
 		}
 	}
-	resolved.isResolved = true
-	return &resolved, nil
+	r.isResolved = true
+	return nil
 }
 
 func inferred(table *checks.Table, window int) (*checks.Check, error) {

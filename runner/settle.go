@@ -78,7 +78,8 @@ func (r *Runner) settleTables(ctx context.Context, now time.Time, isRun func(*ch
 		settled.reached = func(source string, identify func() (checks.Server, bool)) { view.Reached(source, now, identify) }
 	}
 	if isNew { // It may have found a history that Resolve could not.
-		return settled.inferFrom(ctx, settled.Store)
+		placed := settled.placed()
+		return placed, placed.addInferred(ctx)
 	}
 	return &settled, nil
 }

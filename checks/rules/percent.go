@@ -176,7 +176,7 @@ func (c Case) judgePercents(gauges []gauge, facts Facts) (Finding, []reading, bo
 		finding.lacksHistory = true
 		return finding.saying(Skipped, Wording{c.tableText() + lackingText(max(worst.lacking, 1))}, nil), readings, false
 	}
-	finding.Status, finding.Count, finding.Value, finding.Allowed = failIf(worst.kind != ""), &worst.Hits, approximate(worst.percent), worst.counts()
+	finding.Status, finding.Count, finding.Value, finding.Allowed = failIf(worst.kind != ""), new(worst.Hits), approximate(worst.percent), worst.counts()
 	if worst.typical != nil {
 		finding.Baseline = new(roundTo(float64(worst.Rows)**worst.typical/100, 1))
 	}

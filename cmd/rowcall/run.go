@@ -75,6 +75,7 @@ func (a *app) run(ctx context.Context, flags runFlags) error {
 		return storeErr
 	}
 	defer closeRunner(r)
+	a.loaded = reading{} // The runner has a copy, and a config of many tables is large.
 	r.DryRun, r.Refresh, r.Timeout = flags.dryRun, flags.refresh, *flags.timeout
 
 	stop := a.showProgress(r)

@@ -10,17 +10,18 @@ import (
 	"github.com/rowcall/rowcall/checks/measure"
 )
 
-// stored is a series as the store has it. Each segment is packed as the seconds since the one before, its rows and its hits.
+// stored is a series as the store has it. A segment is packed as its start, its rows and its hits. The start is in seconds
+// from where it would be if it followed at the same step as the last, and so is mostly 0.
 type stored struct {
 	series
-	Packed  []byte        `json:"segments"`
+	Packed  []byte        `json:"counts"`
 	Hits    int           `json:"hits,omitempty"` // in each segment
 	ByGroup []storedGroup `json:"groups,omitempty"`
 }
 
 type storedGroup struct {
 	Group  measure.Group `json:"group"`
-	Packed []byte        `json:"segments"`
+	Packed []byte        `json:"counts"`
 }
 
 func (s series) text() (string, error) {
@@ -47,8 +48,9 @@ func parseSeries(text string) (series, error) {
 			return value
 		}
 		segments = slices.Grow(segments, numbersIn(packed)/(2+max(doc.Hits, 0)))
-		for start := int64(0); err == nil && len(packed) > 0; {
-			start += next()
+		for start, step := int64(0), int64(0); err == nil && len(packed) > 0; {
+			step += next()
+			start += step
 			tally := measure.Tally{Start: time.Unix(start, 0).UTC(), Rows: next()}
 			tally.Hits = slices.Grow(tally.Hits, min(max(doc.Hits, 0), len(packed)))
 			for range doc.Hits {
@@ -76,9 +78,10 @@ func numbersIn(packed []byte) (n int) {
 }
 
 func pack(segments measure.Tallies) (packed []byte) {
-	var previous int64
+	var start, step int64
 	for _, tally := range segments {
-		packed, previous = binary.AppendVarint(binary.AppendVarint(packed, tally.Start.Unix()-previous), tally.Rows), tally.Start.Unix()
+		next := tally.Start.Unix() - start
+		packed, start, step = binary.AppendVarint(binary.AppendVarint(packed, next-step), tally.Rows), start+next, next
 		for _, hits := range tally.Hits {
 			packed = binary.AppendVarint(packed, hits)
 		}

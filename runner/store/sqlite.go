@@ -22,7 +22,7 @@ func connectSQLite(path string) (*Store, error) {
 	location := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: fmt.Sprintf("_txlock=immediate&_busy_timeout=%d&_pragma=cache_size(-4000)", patience.Milliseconds()),
+		RawQuery: fmt.Sprintf("_txlock=immediate&_busy_timeout=%d", patience.Milliseconds()),
 	}
 	db, err := sql.Open("sqlite", location.String())
 	if err != nil {

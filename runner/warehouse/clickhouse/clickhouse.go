@@ -22,6 +22,7 @@ import (
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/dialects/clickhouse"
+	"github.com/rowcall/rowcall/internal/lazy"
 	"github.com/rowcall/rowcall/runner/warehouse/engine"
 )
 
@@ -129,7 +130,7 @@ func (c *conn) kill(id string) {
 	_, _ = c.Pool.Query(engine.WithoutDeadline(ctx), "KILL QUERY WHERE query_id = '"+id+"' ASYNC") // the server's time-out remains
 }
 
-var quotesNoValue = regexp.MustCompile(`^(UNKNOWN_(TABLE|DATABASE|IDENTIFIER|FUNCTION|SETTING)|SYNTAX_ERROR|NO_COMMON_TYPE|` +
+var quotesNoValue = lazy.Regexp(`^(UNKNOWN_(TABLE|DATABASE|IDENTIFIER|FUNCTION|SETTING)|SYNTAX_ERROR|NO_COMMON_TYPE|` +
 	`ILLEGAL_(FINAL|TYPE_OF_ARGUMENT)|ACCESS_DENIED|AUTHENTICATION_FAILED|` +
 	`(QUOTA|MEMORY_LIMIT|SET_SIZE_LIMIT)_EXCEEDED|TOO_MANY_(ROWS|BYTES|ROWS_OR_BYTES|SIMULTANEOUS_QUERIES)|` +
 	`QUERY_WAS_CANCELLED|INDEX_NOT_USED|ALL_CONNECTION_TRIES_FAILED|ALL_REPLICAS_ARE_STALE|REPLICA_IS_NOT_IN_QUORUM)$`)
@@ -150,7 +151,7 @@ func refusalOf(err error) error {
 		return engine.Mark(engine.ErrTimeout, full)
 	case kind == proto.ErrReadonly || kind == proto.ErrSettingConstraintViolation:
 		return engine.Mark(errForbidden, full)
-	case quotesNoValue.MatchString(kind.String()):
+	case quotesNoValue().MatchString(kind.String()):
 		return full
 	case !kind.IsAError():
 		return engine.Withheld("", code, full)

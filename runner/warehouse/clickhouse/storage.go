@@ -3,11 +3,11 @@ package clickhouse
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/rowcall/rowcall/dialects"
 	"github.com/rowcall/rowcall/dialects/clickhouse"
+	"github.com/rowcall/rowcall/internal/lazy"
 	"github.com/rowcall/rowcall/runner/warehouse/engine"
 )
 
@@ -17,25 +17,25 @@ const selectDefinition = "if(engine = 'MaterializedView', create_table_query, en
 const textLiteral = `'(?:[^'\\]|\\.)*'`
 
 var (
-	namedTarget = regexp.MustCompile(`^(?:Distributed\([^,]*, |Buffer\(|Alias\()(?:(` + textLiteral + `), )?(` + textLiteral + `)`)
-	mergeTarget = regexp.MustCompile(`^Merge\((?:(REGEXP\()?(` + textLiteral + `)\)?, )?(` + textLiteral + `)`)
-	viewTarget  = regexp.MustCompile("^CREATE MATERIALIZED VIEW [^(]*? TO `?([^`.]+)`?\\.(?:`([^`]+)`|(\\w+))")
-	viewEngine  = regexp.MustCompile(`\) ENGINE = (\w+)`)
+	namedTarget = lazy.Regexp(`^(?:Distributed\([^,]*, |Buffer\(|Alias\()(?:(` + textLiteral + `), )?(` + textLiteral + `)`)
+	mergeTarget = lazy.Regexp(`^Merge\((?:(REGEXP\()?(` + textLiteral + `)\)?, )?(` + textLiteral + `)`)
+	viewTarget  = lazy.Regexp("^CREATE MATERIALIZED VIEW [^(]*? TO `?([^`.]+)`?\\.(?:`([^`]+)`|(\\w+))")
+	viewEngine  = lazy.Regexp(`\) ENGINE = (\w+)`)
 )
 
 // behind returns the condition on system.tables that finds the tables to which a definition leads, or "".
 func behind(database, definition string) string {
 	quote := clickhouse.Dialect.QuoteText
 	orOwn := func(literal string) string { return cmp.Or(strings.TrimPrefix(literal, "''"), quote(database)) }
-	if m := namedTarget.FindStringSubmatch(definition); m != nil {
+	if m := namedTarget().FindStringSubmatch(definition); m != nil {
 		return "database = " + orOwn(m[1]) + " AND name = " + m[2]
 	}
-	if m := mergeTarget.FindStringSubmatch(definition); m != nil && m[1] != "" {
+	if m := mergeTarget().FindStringSubmatch(definition); m != nil && m[1] != "" {
 		return "match(database, " + m[2] + ") AND match(name, " + m[3] + ")"
 	} else if m != nil {
 		return "database = " + orOwn(m[2]) + " AND match(name, " + m[3] + ")"
 	}
-	if m := viewTarget.FindStringSubmatch(definition); m != nil {
+	if m := viewTarget().FindStringSubmatch(definition); m != nil {
 		return "database = " + quote(m[1]) + " AND name = " + quote(m[2]+m[3])
 	}
 	return ""
@@ -45,7 +45,7 @@ func behind(database, definition string) string {
 // Behind a Merge table, it is one that merges rows, if any does.
 func (c *conn) storageOf(ctx context.Context, database, kind, definition string, seen map[string]bool) (string, error) {
 	condition := behind(database, definition)
-	if own := viewEngine.FindStringSubmatch(definition); condition == "" && own != nil {
+	if own := viewEngine().FindStringSubmatch(definition); condition == "" && own != nil {
 		return own[1], nil
 	}
 	if condition == "" || seen[condition] {
@@ -66,14 +66,14 @@ func (c *conn) storageOf(ctx context.Context, database, kind, definition string,
 	return storage, err
 }
 
-var neverMerges = regexp.MustCompile(`^((Replicated|Shared)?MergeTree|View|Memory|\w*Log)$`)
+var neverMerges = lazy.Regexp(`^((Replicated|Shared)?MergeTree|View|Memory|\w*Log)$`)
 
 func withStorage(relation *dialects.Relation, storage string, finalKey *bool) (*dialects.Relation, error) {
 	final := clickhouse.MergesRows(storage)
 	if finalKey != nil {
 		final = *finalKey
 	}
-	if final && neverMerges.MatchString(storage) {
+	if final && neverMerges().MatchString(storage) {
 		return nil, engine.ConfigErrorf("final: true does not apply to %s, since a %s does not deduplicate rows", relation.FullName, storage)
 	}
 	if final {

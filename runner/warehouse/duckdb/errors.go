@@ -6,22 +6,22 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 
 	embedded "github.com/duckdb/duckdb-go/v2"
 
 	"github.com/rowcall/rowcall/checks"
+	"github.com/rowcall/rowcall/internal/lazy"
 )
 
 var (
 	// advice is what DuckDB appends to a message: the statement, and options that rowcall's users cannot set.
-	advice = regexp.MustCompile(`(?s)\s*\n(LINE \d|Possible |Try |  file = ).*`)
+	advice = lazy.Regexp(`(?s)\s*\n(LINE \d|Possible |Try |  file = ).*`)
 	// aboutNoValue begins the kinds of message that are about a statement, a file or the host, and a hook's verdict.
-	aboutNoValue = regexp.MustCompile(`^(Binder|Catalog|Parser|IO|Out of Memory|Permission|Missing Extension|INTERRUPT) Error|` +
+	aboutNoValue = lazy.Regexp(`^(Binder|Catalog|Parser|IO|Out of Memory|Permission|Missing Extension|INTERRUPT) Error|` +
 		`^Invalid Input Error: rowcall check `)
 	// knownCauses are the parts of other messages that are known to quote no value.
-	knownCauses = regexp.MustCompile(`^(?:Conversion|Out of Range) Error|CSV Error on Line: \d+|(?:Malformed JSON )?in file "[^"\n]*"|duplicate key|` +
+	knownCauses = lazy.Regexp(`^(?:Conversion|Out of Range) Error|CSV Error on Line: \d+|(?:Malformed JSON )?in file "[^"\n]*"|duplicate key|` +
 		`unterminated quote|Maximum line size of \d+ bytes exceeded|"maximum_object_size" of \d+ bytes exceeded|Overflow in \w+|` +
 		`Invalid (?:unicode|string encoding)|No magic bytes found at end of file '[^'\n]*'|File '[^'\n]*' too small to be a Parquet file|` +
 		`attached in read-only mode`)
@@ -32,11 +32,11 @@ func refusalOf(err error) error {
 	if _, isEngines := errors.AsType[*embedded.Error](err); !isEngines {
 		return err
 	}
-	message := strings.Join(strings.Fields(advice.ReplaceAllString(err.Error(), "")), " ")
-	if aboutNoValue.MatchString(message) {
+	message := strings.Join(strings.Fields(advice().ReplaceAllString(err.Error(), "")), " ")
+	if aboutNoValue().MatchString(message) {
 		return errors.New(message)
 	}
-	causes := append([]string{"DuckDB found a fault in the data"}, knownCauses.FindAllString(message, 3)...)
+	causes := append([]string{"DuckDB found a fault in the data"}, knownCauses().FindAllString(message, 3)...)
 	return checks.WithPrivate(errors.New(strings.Join(causes, ": ")), fmt.Sprintf("DuckDB says: %.500s", message))
 }
 
