@@ -2,6 +2,7 @@ package runner_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -121,7 +122,7 @@ func TestHalfOfEveryDayIsNoNewNormal(t *testing.T) {
 		for range 3 {
 			assert.Equal(t, "fail 200 fail 200 fail 100", l.next())
 		}
-		assert.Contains(t, l.report(*l.Runner).Results[0].Message, "Older rows have gone too")
+		assert.Contains(t, l.report(*l.Runner).Results[0].Message, "Older counts have changed too")
 
 		l.DryRun, l.Refresh = true, true
 		assert.Equal(t, "pass 100 pass 100 pass 50", l.run())
@@ -141,8 +142,40 @@ func TestHalfOfEveryDayIsNoNewNormal(t *testing.T) {
 func TestABackfillIsNoticed(t *testing.T) {
 	onLedgers(t, func(t *testing.T, l *ledger) {
 		require.Equal(t, healthy, l.run())
+		l.double("n >= 40")
+		assert.Equal(t, "pass 360 pass 360 pass 180", l.next())
+	})
+}
+
+func TestATableThatIsLoadedAgainIsNoBackfill(t *testing.T) {
+	onLedgers(t, func(t *testing.T, l *ledger) {
+		require.Equal(t, healthy, l.run())
 		l.double("n >= 0")
-		assert.Equal(t, "pass 400 pass 400 pass 200", l.next())
+		for range 3 {
+			assert.Equal(t, "fail 200 fail 200 fail 100", l.next())
+		}
+		report := l.report(*l.Runner)
+		assert.Contains(t, report.Results[0].Message, "Older counts have changed too")
+		assert.Equal(t, 1, report.Queries)
+
+		l.delete("n >= 1000")
+		assert.Equal(t, healthy, l.next())
+	})
+}
+
+func TestAHalfLoadThatIsMadeWholeIsNoDamage(t *testing.T) {
+	onLedgers(t, func(t *testing.T, l *ledger) {
+		l.Runner = newRunner(t, l.url, table("orders", "{id: median, rule: weekday_median, field: ts, weeks: 2}"))
+		l.delete("n >= 80 AND " + l.days(1, 1))
+		require.Equal(t, "fail 200", l.run())
+		for range 4 {
+			require.Equal(t, "pass 200", l.next())
+		}
+		l.double(l.days(5, 5))
+		for range 2 {
+			l.next()
+		}
+		assert.Equal(t, "pass 180", l.next())
 	})
 }
 
@@ -192,6 +225,23 @@ func TestAChangedFilterStartsANewSeries(t *testing.T) {
 		l.Config.Check("filtered").Filter = "n < 30"
 		assert.Equal(t, "pass 200 pass 200 pass 30", l.next())
 	})
+}
+
+func TestAFilesChangedFormatStartsANewSeries(t *testing.T) {
+	rows := "ts\n"
+	for first := 1; first <= 12; first++ {
+		for second := 1; second <= 12; second++ {
+			rows += strings.Repeat(fmt.Sprintf("%02d/%02d/2026\n", first, second), 10*first)
+		}
+	}
+	path := filepath.Join(t.TempDir(), "orders.csv")
+	require.NoError(t, os.WriteFile(path, []byte(rows), 0o600))
+	l := &ledger{t: t, today: calendar.Date(2026, time.October, 9)}
+	l.Runner = newRunner(t, "duckdb:unused", fmt.Sprintf(
+		`orders: {file: %q, time_format: "%%m/%%d/%%Y", checks: [{id: median, rule: weekday_median, field: ts}]}`, path))
+	require.Equal(t, "fail 45", l.run(), "the median of 90, 0, 0 and 100")
+	l.Config.Table("orders").TimeFormat = "%d/%m/%Y"
+	assert.Equal(t, "fail 5", l.run(), "the median of 100, 0, 0 and 10")
 }
 
 func TestAChartAsksOnlyForWhatIsNotRemembered(t *testing.T) {

@@ -20,8 +20,8 @@ type Answer struct {
 	// Tally and Segments are their sums. Total counts the segments of all groups from the query's Since.
 	Groups      map[Group]Part
 	GroupsTotal int // with those that Outside left out
-	// HasShrunk is set if the segments are remembered, and the table has lost some of their rows since.
-	HasShrunk bool
+	// IsDamaged is set if the segments are remembered, and the table has since lost or repeated some of their rows.
+	IsDamaged bool
 }
 
 // Part is one group's share of an answer.

@@ -138,8 +138,8 @@ func (c Case) Judge(facts Facts) Finding {
 			finding.Again = c.judgeAgain(finding, facts)
 		}
 	}
-	if finding.Status == Fail && len(facts.Answers) > 0 && facts.Answers[0].HasShrunk {
-		finding.Message += ". Older rows have gone too, so the baseline is as it was counted before; if that is meant, run with --refresh"
+	if finding.Status == Fail && len(facts.Answers) > 0 && facts.Answers[0].IsDamaged {
+		finding.Message += ". Older counts have changed too, so the baseline is as it was counted before; if that is meant, run with --refresh"
 	}
 	finding.Message, finding.Span = finding.Message+c.Suffix(), c.span(finding)
 	return finding

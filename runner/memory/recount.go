@@ -19,12 +19,12 @@ type recount struct {
 	probe    *compiler.Probe // asks for all that the series' questions want
 	askers   []int           // the places of those questions
 	now      time.Time
-	isForced bool // the table is taken as it is, losses too
+	isForced bool // the table is taken as it is, damage too
 
 	parts     []calendar.Span // what is counted now
 	fresh     measure.Answer
 	isChanged bool
-	hasShrunk bool
+	isDamaged bool
 }
 
 // back returns the start of the nth segment before the one that holds t.
@@ -64,7 +64,7 @@ func (r *recount) lacking(span calendar.Span) []calendar.Span {
 // plan chooses what to count: what is judged or new, the segment before that, and one older segment as a spot check.
 func (r *recount) plan(spotAge int) {
 	want := r.probe.Span
-	r.isForced = r.isForced || !r.ShrunkAt.IsZero() && r.now.Sub(r.ShrunkAt) > rules.RepairDays*day
+	r.isForced = r.isForced || !r.DamagedAt.IsZero() && r.now.Sub(r.DamagedAt) > rules.RepairDays*day
 	// Where every row is read anyway, only groups make old segments cost more.
 	if r.isForced || r.isYoung() || !r.probe.CanSkip() && r.probe.Keys == nil {
 		r.parts = []calendar.Span{want}
@@ -104,7 +104,9 @@ func (r *recount) suspects() bool {
 			}
 		}
 		for _, now := range r.fresh.Segments.Within(part).Within(old) {
-			if was := r.Segments.At(now.Start).Rows; float64(now.Rows-was) > max(fewRows, slight*float64(was)) && !r.isJudged(now.Start) {
+			was := r.Segments.At(now.Start)
+			if hasGrown := float64(now.Rows-was.Rows) > max(fewRows, slight*float64(was.Rows)); hasGrown && !r.isJudged(now.Start) &&
+				!isDamage(r.Segments, was, now.Rows, r.probe.Time.Zone) {
 				return true
 			}
 		}
@@ -149,14 +151,14 @@ func (r *recount) take() {
 				groups = withGroups(groups, only(was), r.Groups)
 			}
 			r.Segments = r.Segments.With(old, mended)
-			r.hasShrunk = r.hasShrunk || slices.ContainsFunc(held.Within(old), func(was measure.Tally) bool { return was.Rows > fewRows && !r.isJudged(was.Start) })
+			r.isDamaged = r.isDamaged || slices.ContainsFunc(held.Within(old), func(was measure.Tally) bool { return was.Rows > fewRows && !r.isJudged(was.Start) })
 		}
 		r.Groups = replaceGroups(r.Groups, part, groups)
 	}
-	if r.hasShrunk && r.ShrunkAt.IsZero() {
-		r.ShrunkAt = r.now
-	} else if !r.hasShrunk && r.WholeAt.Equal(r.now) {
-		r.ShrunkAt = time.Time{}
+	if r.isDamaged && r.DamagedAt.IsZero() {
+		r.DamagedAt = r.now
+	} else if !r.isDamaged && r.WholeAt.Equal(r.now) {
+		r.DamagedAt = time.Time{}
 	}
 	if !want.To.Before(r.Span.To) {
 		r.CountedAt = r.now
@@ -186,7 +188,7 @@ func (r *recount) answer(query measure.Query) measure.Answer {
 		}
 	}
 	answer := all.Narrow(query, query.Span.To)
-	answer.HasShrunk = !r.ShrunkAt.IsZero()
+	answer.IsDamaged = !r.DamagedAt.IsZero()
 	return answer
 }
 

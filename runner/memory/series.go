@@ -31,8 +31,8 @@ type series struct {
 	// CountedAt is the clock of the last run, and WholeAt that of the last to count the whole span.
 	CountedAt time.Time `json:"counted_at"`
 	WholeAt   time.Time `json:"whole_at"`
-	// ShrunkAt is when old segments were first found to have lost rows. The series has them as they were before.
-	ShrunkAt time.Time `json:"shrunk_at,omitzero"`
+	// DamagedAt is when old segments were first found to have lost or repeated rows. The series has them as they were before.
+	DamagedAt time.Time `json:"damaged_at,omitzero"`
 	// Life is how long the table keeps its rows, if it was found to drop the oldest.
 	Life time.Duration `json:"life,omitempty"`
 }
@@ -49,18 +49,27 @@ func usualAt(t measure.Tallies, start time.Time, zone *time.Location) int64 {
 	return rows[(len(rows)-1)/2]
 }
 
-// mend takes new counts of a span that was counted before. Rows that were added are a backfill, and a segment that came
-// down to its usual size was repaired. Any other loss is damage, which a baseline must not learn: those segments keep
+// isDamage reports whether a segment has lost rows, or had them all loaded again. Any other gain is a backfill,
+// and a segment that has come to its usual size was repaired.
+func isDamage(t measure.Tallies, was measure.Tally, now int64, zone *time.Location) bool {
+	const nearUsual = 0.75
+	switch {
+	case was.Rows > 0 && float64(now) < (1-slight)*float64(was.Rows):
+		return float64(now) < nearUsual*float64(usualAt(t, was.Start, zone))
+	case was.Rows > fewRows && now > was.Rows && now%was.Rows == 0:
+		return nearUsual*float64(now) > float64(usualAt(t, was.Start, zone))
+	}
+	return false
+}
+
+// mend takes new counts of a span that was counted before. A baseline must not learn damage, so those segments keep
 // their old counts, and are returned.
 func mend(t measure.Tallies, span calendar.Span, fresh measure.Tallies, zone *time.Location) (mended, held measure.Tallies) {
 	mended = slices.Clone(fresh.Within(span))
 	for _, was := range t.Within(span) {
-		now := fresh.At(was.Start).Rows
-		if float64(now) >= (1-slight)*float64(was.Rows) || was.Rows <= 0 || float64(now) >= 0.75*float64(usualAt(t, was.Start, zone)) {
-			continue
+		if isDamage(t, was, fresh.At(was.Start).Rows, zone) {
+			held, mended = append(held, was), mended.With(only(was), measure.Tallies{was})
 		}
-		held = append(held, was)
-		mended = mended.With(only(was), measure.Tallies{was})
 	}
 	return t.With(span, mended), held
 }

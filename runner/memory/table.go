@@ -20,7 +20,7 @@ type Table struct {
 	Now   time.Time
 	// Refresh counts everything again, and forgets what the table no longer has.
 	Refresh bool
-	// AcceptedAt is when a person last took the table as it was. Its losses are then no damage.
+	// AcceptedAt is when a person last took the table as it was. Nothing in it is then damage.
 	AcceptedAt time.Time
 }
 
