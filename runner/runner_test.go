@@ -89,7 +89,7 @@ func postgresPlans(t *testing.T, url, tables string) map[string]string {
 	plans := map[string]string{}
 	for _, statement := range review.Tables[0].Statements() {
 		var plan string
-		require.NoError(t, testenv.DB(t, url).QueryRow("EXPLAIN (FORMAT YAML) "+statement.SQL).Scan(&plan))
+		require.NoError(t, testenv.DB(t, url).QueryRow("EXPLAIN (FORMAT YAML, VERBOSE) "+statement.SQL).Scan(&plan))
 		var ids []string
 		for _, probe := range statement.Probes {
 			ids = append(ids, probe.By.ID)
@@ -125,6 +125,18 @@ func TestPostgresReadsNoMoreThanItMust(t *testing.T) {
 	plan := postgresPlans(t, url, table("parted", lastWeek, everyMonth))["week"]
 	assert.Contains(t, plan, "new_part")
 	assert.NotContains(t, plan, "old_part")
+}
+
+func TestPostgresConvertsTextOnce(t *testing.T) {
+	url := testenv.Postgres(t)
+	testenv.Exec(t, url, `CREATE TABLE texts AS SELECT to_char(ts AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SSZ') AS ts FROM (`+yearOfRows+") AS year",
+		"CREATE INDEX ON texts (ts)", "ANALYZE")
+	plans := postgresPlans(t, url, strings.Replace(table("texts", lastWeek, everyMonth), "{", "{time_format: iso, ", 1))
+	require.Len(t, plans, 2)
+	for checks, plan := range plans {
+		assert.Equal(t, 1, strings.Count(plan, "is not a time in the format iso"), checks)
+	}
+	assert.Regexp(t, `Index Cond: .*ts >= `, plans["week"])
 }
 
 func TestClickHouseReadsNoMoreThanItMust(t *testing.T) {

@@ -155,7 +155,7 @@ func (w *Writer) Finish(final sq.SelectBuilder) string {
 	return strings.ReplaceAll(sql, d.LineBreak, "\n")
 }
 
-var clauseStart = regexp.MustCompile(` (FROM|CROSS JOIN|WHERE|GROUP BY|HAVING|ORDER BY|LIMIT) `)
+var clauseStart = regexp.MustCompile(` (FROM|CROSS JOIN|WHERE|GROUP BY|HAVING|ORDER BY|LIMIT|OFFSET) `)
 
 // write lays out what squirrel built. That holds no user's text until its placeholders are filled.
 func (w *Writer) write(query sq.Sqlizer) string {

@@ -57,6 +57,7 @@ WITH source_rows AS (
         END
     END AS row_time
   FROM source_rows
+  OFFSET '0' -- reads each time once
 ), bins AS (
   SELECT
     date_bin(INTERVAL '86400 seconds', row_time, TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,

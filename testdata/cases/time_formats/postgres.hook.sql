@@ -41,7 +41,8 @@ WITH source_rows AS (
         , 1000)
       AS bigint)
     OR "sent_ms" < 10000000000
-    OR "sent_ms" = 0 OFFSET '0' -- reads each time once
+    OR "sent_ms" = 0
+  OFFSET '0' -- reads each time once
 ), bins AS (
   SELECT
     CASE
@@ -106,7 +107,8 @@ WITH source_rows AS (
       OR "booked" < 19700000
       OR "booked" = 0
     )
-    AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL OFFSET '0' -- reads each time once
+    AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL
+  OFFSET '0' -- reads each time once
 ), days_2 AS (
   SELECT row_time_2 AS local_day_2, count(*) AS booked_in_day
   FROM timed_rows_2
@@ -165,7 +167,8 @@ WITH source_rows AS (
       AS timestamp), 'YYYY-MM-DD')
     OR "seen" < '1970'
     OR "seen" = '00000000'
-    OR "seen" = 'NA' OFFSET '0' -- reads each time once
+    OR "seen" = 'NA'
+  OFFSET '0' -- reads each time once
 ), bins_2 AS (
   SELECT
     CASE

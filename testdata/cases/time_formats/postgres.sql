@@ -32,7 +32,8 @@ WITH source_rows AS (
   FROM source_rows
   WHERE ("sent_ms" >= 1774821600000 AND "sent_ms" < 1774994400000)
     OR "sent_ms" < 10000000000
-    OR "sent_ms" >= 7258118400000 OFFSET '0' -- reads each time once
+    OR "sent_ms" >= 7258118400000
+  OFFSET '0' -- reads each time once
 ), bins AS (
   SELECT
     date_bin(INTERVAL '3600 seconds', row_time, TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,
@@ -127,7 +128,8 @@ WITH timed_rows AS (
     END AS row_time
   FROM "orders"
   WHERE (("booked" >= 20260331 AND "booked" < 20260401) OR "booked" < 19700000 OR "booked" >= 20990000)
-    AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL OFFSET '0' -- reads each time once
+    AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL
+  OFFSET '0' -- reads each time once
 )
 SELECT row_time AS local_day, count(*) AS booked_in_day
 FROM timed_rows
@@ -180,7 +182,8 @@ WITH source_rows AS (
   WHERE ("seen" >= '2026-03-28' AND "seen" < '2026-04-02')
     OR "seen" < '1970'
     OR "seen" >= '2099'
-    OR ("seen" >= '2026-13' AND "seen" < '2026Z') OFFSET '0' -- reads each time once
+    OR ("seen" >= '2026-13' AND "seen" < '2026Z')
+  OFFSET '0' -- reads each time once
 ), bins AS (
   SELECT
     date_bin(INTERVAL '3600 seconds', row_time, TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,
