@@ -57,10 +57,12 @@ func open(s *engine.Settings) (engine.Conn, error) {
 	return c, nil
 }
 
-// sessionSetup pins what DuckDB would take from the host, has it count the bytes that it reads, and attaches the database file.
+// sessionSetup pins what DuckDB would take from the host, has it count the bytes that it reads and parse a Parquet file's
+// footer once, and attaches the database file.
 // Attaching takes any path, where the driver would read a ? or a % in it as part of a URL.
 func sessionSetup(s *engine.Settings) string {
-	setup := "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET enable_profiling = 'no_output'; SET tracked_metrics = ['io.total_bytes_read']"
+	setup := "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET parquet_metadata_cache = true; " +
+		"SET enable_profiling = 'no_output'; SET tracked_metrics = ['io.total_bytes_read']"
 	if s.File == "" {
 		return setup
 	}
