@@ -144,8 +144,12 @@ func laterRuns(statement compiler.Statement) (comments string) {
 		}
 		zone, unit := p.Time.Zone, map[calendar.Interval]string{calendar.Daily: "day", calendar.Hourly: "hour"}[p.Grain]
 		from := slices.MinFunc([]time.Time{p.Judged[0].From, p.Grain.Last(2, p.Span.To, zone)[0]}, time.Time.Compare)
+		what := p.By.ID
+		if p.Keys != nil {
+			what += ", by " + strings.Join(p.Query.By, " and ")
+		}
 		comments += layout.Comment(fmt.Sprintf("%s: a first run reads from %s, as below. Where a range can skip rows, a later one reads from %s, and one older %s",
-			p.By.ID, p.Grain.Label(p.Span.From, zone), p.Grain.Label(from, zone), unit))
+			what, p.Grain.Label(p.Span.From, zone), p.Grain.Label(from, zone), unit))
 	}
 	return comments
 }
