@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"runtime"
@@ -36,12 +35,9 @@ func (b *bench) contents() []scenario {
 	}
 	other := func() table { return b.postgresOf(ordered, shops(b.scaled(10*million))).inSession(summerZone) }
 	return []scenario{
-		{"peers/set", target{faster: 5}, func() trial {
-			p := b.project(tableSet, large())
-			ours := p.judging("run")
-			ours.read = readFailingInOneScan
-			native := p.scripted("Soda's own checks", "soda-set", sodaPackages, map[string]any{"day": lastDays(1), "columns": setColumns, "clock": clock}, 1)
-			return p.trial(slices.Concat([]side{ours}, p.peerSides(runtime.NumCPU()), []side{native})...)
+		{"peers/set", target{faster: 5}, func() trial { return b.setBesidePeers(large(), 1) }},
+		{"peers/set-indexed", target{faster: 5}, func() trial { // Its newest time is one probe of the index, in a statement of its own.
+			return b.setBesidePeers(b.postgresOf(indexed, sparse(b.scaled(10*million), setColumns)).inSession(summerZone), 2)
 		}},
 		{"duplicates", target{}, func() trial { return b.project(repeats, other()).against("run") }},
 		{"reconcile", target{}, func() trial { return b.project(reconciled(large(), other()), large(), other()).against("run") }},
@@ -58,6 +54,16 @@ func (b *bench) contents() []scenario {
 			return p.besideNoMemory(day).comparing(withoutBaselines)
 		}},
 	}
+}
+
+// setBesidePeers holds rowcall to so many statements. The last side is the least that any tool must ask of the table.
+func (b *bench) setBesidePeers(t table, statements int) trial {
+	p := b.project(tableSet, t)
+	ours := p.judging("run")
+	ours.read = func(o output) answer { return readFailing(o, statements) }
+	native := p.scripted("Soda's own checks", "soda-set", sodaPackages, map[string]any{"day": lastDays(1), "columns": setColumns, "clock": clock}, 1)
+	least := p.side("", t.client("SELECT count(*) FROM "+t.name+" WHERE "+lastDays(1)), lines).apart("the day's count(*)")
+	return p.trial(slices.Concat([]side{ours}, p.peerSides(runtime.NumCPU()), []side{native, least})...)
 }
 
 // tableSet is what most tables get: the last day's volume, freshness, NULLs and two shares. Each query has a row if its check fails.
@@ -81,10 +87,10 @@ func tableSet(t table) []question {
 	}
 }
 
-func readFailingInOneScan(o output) (found answer) {
+func readFailing(o output, statements int) (found answer) {
 	var report runner.Report
-	if check(json.Unmarshal([]byte(o.stdout), &report)); report.Queries != 1 {
-		panic(errors.New("the checks did not share one statement"))
+	if check(json.Unmarshal([]byte(o.stdout), &report)); report.Queries != statements {
+		panic(fmt.Errorf("the checks took %d statements", report.Queries))
 	}
 	for _, r := range report.Results {
 		if r.Status != checks.Pass {

@@ -35,13 +35,18 @@ func (b *bench) memories() (scenarios []scenario) {
 		}},
 		{"parquet", 0, func(data dataset, _ bool) table { return b.fileOf("parquet", data) }},
 	} {
-		scenarios = append(scenarios,
-			scenario{"memory/" + engine.name, target{faster: 8, days: engine.days}, func() trial {
-				data := steady(b.scaled(10*million), usualWeeks)
+		daily := func(name string, rows int) scenario {
+			return scenario{name, target{faster: 8, days: engine.days}, func() trial {
+				data := steady(b.scaled(rows), usualWeeks)
 				t := b.project(baselines, engine.table(data, true)).besideNoMemory(day)
 				t.rowsPerDay = data.rowsPerDay()
 				return t
-			}},
+			}}
+		}
+		if scenarios = append(scenarios, daily("memory/"+engine.name, 10*million)); engine.name != "postgres" {
+			scenarios = append(scenarios, daily("memory/"+engine.name+"-large", 100*million))
+		}
+		scenarios = append(scenarios,
 			scenario{"memory/" + engine.name + "-history", target{costs: 1.2}, func() trial {
 				long := b.project(baselines, engine.table(steady(10*b.scaled(million), 10*usualWeeks), false))
 				short := b.project(baselines, engine.table(steady(b.scaled(million), usualWeeks), false))

@@ -21,6 +21,7 @@ const (
 	dayPartitioned layout = "days"
 	dated          layout = "date"     // ts is a DATE
 	zoneless       layout = "zoneless" // ts is local time without a zone
+	isoText        layout = "iso"      // ts is ISO 8601 text
 )
 
 // build returns the statements that make the table "unfinished". Its partitions and index are named after name.
@@ -39,6 +40,8 @@ func (l layout) build(name string, data dataset) []string {
 		return []string{create("id, (" + local + ")::date AS ts, channel, is_test, amount")}
 	case zoneless:
 		return []string{create("id, " + local + " AS ts, channel, is_test, amount")}
+	case isoText:
+		return []string{create(`id, to_char(ts AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS ts, channel, is_test, amount`)}
 	case dayPartitioned:
 		statements := []string{"CREATE TABLE unfinished (id bigint, ts timestamptz, channel text, is_test boolean, amount integer) PARTITION BY RANGE (ts)"}
 		start := lastRow.In(must(time.LoadLocation(summerZone))).AddDate(0, 0, -1-int(data.span/day))
@@ -84,6 +87,8 @@ func (b *bench) postgresOf(l layout, data dataset) table {
 		t.trunc, t.epoch = "ts", localEpoch
 	case zoneless:
 		t.trunc, t.epoch, t.keys = "date_trunc('UNIT', ts)", localEpoch, append(t.keys, "stored_timezone: "+summerZone)
+	case isoText:
+		t.trunc, t.keys = strings.Replace(t.trunc, "ts", "ts::timestamptz", 1), append(t.keys, "time_format: iso")
 	}
 	return t
 }

@@ -73,6 +73,7 @@ func (b *bench) commands() []scenario {
 		{name: "daily/shuffled", prepare: run(shuffled, daily(0))},
 		{name: "daily/date", prepare: run(dated, daily(0))},
 		{name: "daily/zoneless", prepare: run(zoneless, daily(0))},
+		{name: "daily/iso", prepare: run(isoText, daily(0))},
 		{name: "daily/indexed-lookback", prepare: run(indexed, daily(30))},
 		{name: "daily/tiny", prepare: func() trial { return b.project(daily(0), b.postgres(ordered, 5000)).against("run") }},
 	}
