@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -136,6 +137,31 @@ func TestFindLeavesOutBusinessAsUsual(t *testing.T) {
 		}
 		return 4
 	}), "a new timetable")
+}
+
+func TestALargeCauseHidesNoSmallerOne(t *testing.T) {
+	// Of each shop's 100 rows, from none to 42 come by app. The app stops, and the first shop loses half.
+	cells := measure.Cells{Total: make([]float64, 7)}
+	for shop := range 15 {
+		for _, byApp := range []bool{true, false} {
+			usual, today := float64(3*shop), 0.0
+			if !byApp {
+				usual, today = 100-usual, 100-usual
+			}
+			if shop == 0 {
+				today /= 2
+			}
+			cell := measure.Cell{Pairs: []measure.Pair{{Column: "shop", Value: fmt.Sprint(shop)}, {Column: "app", Value: byApp}}}
+			cell.Rows = append([]float64{today}, slices.Repeat([]float64{usual}, 6)...)
+			cells.ByAll = append(cells.ByAll, cell)
+			add(cells.Total, cell.Rows)
+		}
+	}
+	change, _ := Find(cells)
+	assert.Equal(t, []string{
+		"app = true: nothing, against 315 expected (86% of the change)",
+		`shop = "0": 50 rows, against 100 expected (14% of the change)`,
+	}, change.Lines())
 }
 
 func TestFindNeedsEarlierRows(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rowcall/rowcall/checks/infer"
 	"github.com/rowcall/rowcall/checks/measure"
 )
 
@@ -17,8 +16,6 @@ const (
 	minShare = 7
 	// columnCost is the share of the explained deviance that each column of a cause costs.
 	columnCost = 0.035
-	// peers is how many slices of like size pool their dispersions, since a few weeks tell little of one alone.
-	peers = 15
 	// counterweight is the least size, against the largest cause's, of a minor one in the other direction. Rows that moved have both.
 	counterweight = 0.7
 )
@@ -31,18 +28,21 @@ type slice struct {
 	cells   []int32
 	// correction turns the sum of its cells' expectations into its own. Small cells do not show an earlier incident.
 	correction         float64
+	pastDispersion     float64
 	isMinor, isSettled bool
 }
 
 type search struct {
-	cells   []measure.Cell
-	tallies []tally // by cell
-	whole   tally
-	slices  []*slice
+	cells      []measure.Cell
+	tallies    []tally // by cell
+	whole      tally
+	slices     []*slice
+	past       *past
+	peerGroups [][]*slice // with the settled slices too
 }
 
 func newSearch(cells []measure.Cell, past *past) *search {
-	s := &search{cells: cells, tallies: make([]tally, len(cells))}
+	s := &search{cells: cells, past: past, tallies: make([]tally, len(cells))}
 	if len(cells) == 0 {
 		return s
 	}
@@ -64,14 +64,15 @@ func newSearch(cells []measure.Cell, past *past) *search {
 	}
 	for a := range codes {
 		for b := a; b < len(codes); b++ {
-			s.addSlices(slices.Compact([]int{a, b}), codes[a], codes[b], past)
+			s.addSlices(slices.Compact([]int{a, b}), codes[a], codes[b])
 		}
 	}
 	return s
 }
 
 // addSlices adds a slice for each pair of codes that occurs.
-func (s *search) addSlices(columns, first, second []int, past *past) {
+func (s *search) addSlices(columns, first, second []int) {
+	past := s.past
 	var some []*slice
 	byCodes := map[[2]int]*slice{}
 	for i := range s.cells {
@@ -91,44 +92,33 @@ func (s *search) addSlices(columns, first, second []int, past *past) {
 		mean, variance := past.expect(rows)
 		one.tally, one.correction = tally{rows[0], mean}, (mean+halfRow)/(summed+halfRow)
 		// The spans were scaled to one total, which hides some of the variance of a large slice.
-		one.dispersion = past.dispersion(mean, variance/max(1-mean/max(past.total, 1), 0.1))
+		one.pastDispersion = past.dispersion(mean, variance/max(1-mean/max(past.total, 1), 0.1))
 		one.isMinor, one.isSettled = past.isMinor(one.change()), past.isSettled(rows, mean)
 	}
 	slices.SortStableFunc(some, func(a, b *slice) int { return descending(a.expected, b.expected) })
-	for like := range slices.Chunk(some, peers) {
-		pooled := medianOf(like, func(one *slice) float64 { return one.dispersion })
-		if len(like) <= peers/2 {
-			pooled = max(pooled, 1) // So few cannot show that they are steadier than random arrivals.
-		} else {
-			// On a holiday all slices move apart, and so one must move further to stand out.
-			usual := medianOf(like, (*slice).ratio)
-			pooled = max(pooled, medianOf(like, func(one *slice) float64 { return one.deviance(usual) })*madToDeviation*madToDeviation)
-		}
-		for _, one := range like {
-			if one.noise = past.noise(max(one.dispersion, pooled), len(like)); one.isMinor {
-				one.dispersion = max(one.dispersion, s.discord(one))
-			}
-		}
-	}
+	s.peerGroups = slices.AppendSeq(s.peerGroups, slices.Chunk(slices.Clone(some), peers))
 	s.slices = append(s.slices, slices.DeleteFunc(some, func(one *slice) bool { return one.isSettled })...)
 }
 
-// discord is the dispersion of a slice's cells around its own factor. A fault hits them alike; business as usual does not.
-// Losing rows at random accounts for some of it, so only half counts.
-func (s *search) discord(one *slice) float64 {
-	deviance, cells := 0.0, 1.0
-	for _, i := range one.cells {
-		deviance, cells = deviance+s.tallies[i].deviance(one.ratio()), cells+min(s.tallies[i].expected, 1)
+// cellsOf marks the cells that lie in any of some slices.
+func (s *search) cellsOf(some []*slice) (isTaken []bool) {
+	isTaken = make([]bool, len(s.cells))
+	for _, one := range some {
+		for _, i := range one.cells {
+			isTaken[i] = true
+		}
 	}
-	return deviance / max(cells, 2) / 2
+	return isTaken
 }
 
-func medianOf(some []*slice, value func(*slice) float64) float64 {
-	values := make([]float64, len(some))
-	for i, one := range some {
-		values[i] = value(one)
+// left adds up a slice's cells that are not taken.
+func (s *search) left(one *slice, isTaken []bool) (part tally) {
+	for _, i := range one.cells {
+		if !isTaken[i] {
+			part = part.plus(s.tallies[i])
+		}
 	}
-	return infer.Median(values)
+	return part
 }
 
 func (s *search) name(one *slice) measure.Group {
@@ -154,19 +144,25 @@ func (a account) share(i int) int {
 }
 
 // best returns the account with the most gain in which every slice is a cause. It may have no slices.
-// It is a beam search, since the best single slice need not be one of the best two.
+// A large cause moves all the slices that cross it, which looks like noise. So it searches again without that noise.
 func (s *search) best() account {
+	s.weigh(nil)
+	first := s.beam()
+	if first.slices == nil {
+		return first
+	}
+	s.weigh(first.slices)
+	return s.beam()
+}
+
+// beam keeps several accounts at each step, since the best single slice need not be one of the best two.
+func (s *search) beam() account {
 	best := account{rest: s.whole}
 	beam := []account{best}
 	for range maxCauses {
 		var byMoved, byGain []account
 		for _, before := range beam {
-			isTaken := make([]bool, len(s.cells))
-			for _, one := range before.slices {
-				for _, i := range one.cells {
-					isTaken[i] = true
-				}
-			}
+			isTaken := s.cellsOf(before.slices)
 			for _, one := range s.slices {
 				next, isWorthIt := s.extend(before, one, isTaken)
 				if !isWorthIt {
@@ -198,12 +194,7 @@ func keepBest(kept []account, next account, score func(account) float64) []accou
 // extend adds a slice to an account. It reports false, early, for one that is too small to be a cause,
 // or whose own count would tell another story than what is left of it.
 func (s *search) extend(a account, one *slice, isTaken []bool) (account, bool) {
-	var part tally
-	for _, i := range one.cells {
-		if !isTaken[i] {
-			part = part.plus(s.tallies[i])
-		}
-	}
+	part := s.left(one, isTaken)
 	a.rest = a.rest.minus(part)
 	part.expected *= one.correction
 	if part.change()*one.change() <= 0 || 100*math.Abs(part.change()) <= minShare*math.Abs(s.whole.change()) {
