@@ -87,7 +87,7 @@ func (s *Scan) bin() d.Expr {
 			starts = append(starts, probe.Span.From)
 		}
 	}
-	cut := (calendar.DayOf(earliest(starts...), s.field.Zone) - 1).Start(s.field.Zone)
+	cut := (calendar.DayOf(calendar.Earliest(starts...), s.field.Zone) - 1).Start(s.field.Zone)
 	if s.Span.From.IsZero() || !s.Span.From.Before(cut.Add(-recent)) {
 		return narrow
 	}

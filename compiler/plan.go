@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rowcall/rowcall/checks/calendar"
 	"github.com/rowcall/rowcall/checks/measure"
 	"github.com/rowcall/rowcall/compiler/layout"
 	d "github.com/rowcall/rowcall/dialects"
@@ -41,7 +42,7 @@ func sharedStatement(w *layout.Writer, probes []*Probe) Statement {
 	for _, p := range probes {
 		switch {
 		case p.Grain != "" && p.IsRanged():
-			from = earliest(cmp.Or(from, p.Span.From), p.Span.From)
+			from = calendar.Earliest(cmp.Or(from, p.Span.From), p.Span.From)
 		case p.Measure != measure.Newest || !p.Time.isBounded || p.Keys != nil:
 			return NewScan(w, probes).statement()
 		}
@@ -50,7 +51,7 @@ func sharedStatement(w *layout.Writer, probes []*Probe) Statement {
 	for i, p := range probes {
 		if p.Grain == "" && !from.IsZero() {
 			asked[i] = new(*p)
-			asked[i].Span.From = earliest(from, p.Clock.Add(-recent))
+			asked[i].Span.From = calendar.Earliest(from, p.Clock.Add(-recent))
 		}
 	}
 	statement := NewScan(w, asked).statement()

@@ -126,7 +126,7 @@ func (f TimeField) dayBin(span calendar.Span, now time.Time) d.Expr {
 	}
 	width, since := f.grid(false, span.From)
 	end := cmp.Or(span.To, (calendar.DayOf(now, f.Zone) + 1).Start(f.Zone))
-	first := latest(span.From, since.Add(24*time.Hour), end.AddDate(-dayBinYears, 0, 0))
+	first := calendar.Latest(span.From, since.Add(24*time.Hour), end.AddDate(-dayBinYears, 0, 0))
 	if width == 24*time.Hour || f.Type == d.Wall && !calendar.IsUTC(f.Wall) || !first.Before(end) {
 		return narrow
 	}
@@ -160,11 +160,11 @@ func (f TimeField) grid(hours bool, oldest time.Time) (width time.Duration, sinc
 	if !hours && (f.isLocalWallTime() || calendar.IsUTC(zones[0]) && calendar.IsUTC(zones[len(zones)-1])) {
 		return 24 * time.Hour, time.Time{}
 	}
-	recent := latest(oldest, time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC))
+	recent := calendar.Latest(oldest, time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC))
 	for _, width = range []time.Duration{time.Hour, 30 * time.Minute, 15 * time.Minute} {
 		since = time.Time{}
 		for _, zone := range zones {
-			since = latest(since, calendar.AlignedSince(zone, width))
+			since = calendar.Latest(since, calendar.AlignedSince(zone, width))
 		}
 		if !since.After(recent) {
 			break
@@ -174,11 +174,8 @@ func (f TimeField) grid(hours bool, oldest time.Time) (width time.Duration, sinc
 		return width, since
 	}
 	// Zone databases disagree about the years before 1970.
-	return width, latest(since, time.Date(1970, 1, 2, 0, 0, 0, 0, time.UTC))
+	return width, calendar.Latest(since, time.Date(1970, 1, 2, 0, 0, 0, 0, time.UTC))
 }
-
-func latest(times ...time.Time) time.Time   { return slices.MaxFunc(times, time.Time.Compare) }
-func earliest(times ...time.Time) time.Time { return slices.MinFunc(times, time.Time.Compare) }
 
 func (f TimeField) isLocalWallTime() bool {
 	return f.Type == d.Wall && f.Wall.String() == f.Zone.String()

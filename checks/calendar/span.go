@@ -5,6 +5,12 @@ import (
 	"time"
 )
 
+// Earliest returns the first of some times.
+func Earliest(times ...time.Time) time.Time { return slices.MinFunc(times, time.Time.Compare) }
+
+// Latest returns the last of some times.
+func Latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
+
 // Span is the time from From up to, but without, To. A zero end is open.
 type Span struct{ From, To time.Time }
 

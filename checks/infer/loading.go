@@ -72,7 +72,7 @@ func (l Loading) Nightly(day calendar.Day, due time.Time, zone *time.Location) t
 	}
 	// An hour less, so that the run which usually finds the rows fails without them.
 	found := due.Add(l.usual(day, func(w Wait) time.Duration { return w.Most }) - time.Hour)
-	return slices.MinFunc([]time.Time{morning, found}, time.Time.Compare)
+	return calendar.Earliest(morning, found)
 }
 
 // usual returns what covers three days in four, or more if most days of that weekday had more, as where nothing is

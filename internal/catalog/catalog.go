@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/calendar"
@@ -143,7 +142,7 @@ func laterRuns(statement compiler.Statement) (comments string) {
 			continue
 		}
 		zone, unit := p.Time.Zone, map[calendar.Interval]string{calendar.Daily: "day", calendar.Hourly: "hour"}[p.Grain]
-		from := slices.MinFunc([]time.Time{p.Judged[0].From, p.Grain.Last(2, p.Span.To, zone)[0]}, time.Time.Compare)
+		from := calendar.Earliest(p.Judged[0].From, p.Grain.Last(2, p.Span.To, zone)[0])
 		what := p.By.ID
 		if p.Keys != nil {
 			what += ", by " + strings.Join(p.Query.By, " and ")

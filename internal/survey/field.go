@@ -179,7 +179,7 @@ func choose(all []*candidate, now time.Time) (field, loaded *candidate) {
 	var newest time.Time
 	for _, c := range recent {
 		if c.role > loading || c.role == loading && c.isSteady() {
-			most, newest = max(most, c.rows), slices.MaxFunc([]time.Time{newest, c.newest()}, time.Time.Compare)
+			most, newest = max(most, c.rows), calendar.Latest(newest, c.newest())
 		}
 	}
 	events := slices.DeleteFunc(slices.Clone(recent), func(c *candidate) bool {

@@ -38,7 +38,7 @@ func (r *recount) back(t time.Time, n int) time.Time {
 
 // settled is the time before which the series' counts were final when they were taken.
 func (r *recount) settled() time.Time {
-	return r.back(earliest(r.Span.To, r.CountedAt.Add(-r.probe.LateBy)), 1)
+	return r.back(calendar.Earliest(r.Span.To, r.CountedAt.Add(-r.probe.LateBy)), 1)
 }
 
 func (r *recount) isWhole() bool { return len(r.parts) == 1 && r.parts[0].Equal(r.probe.Span) }
@@ -70,7 +70,7 @@ func (r *recount) plan(spotAge int) {
 		r.parts = []calendar.Span{want}
 		return
 	}
-	recent := calendar.Span{From: earliest(r.settled(), r.back(want.To, 2)), To: want.To}
+	recent := calendar.Span{From: calendar.Earliest(r.settled(), r.back(want.To, 2)), To: want.To}
 	spot := calendar.Span{From: r.back(want.To, spotAge), To: r.back(want.To, spotAge-1)}
 	if r.Life > 0 && want.To.Sub(spot.From) > r.Life {
 		spot = calendar.Span{}
@@ -167,7 +167,7 @@ func (r *recount) take() {
 	if r.Span = r.Span.Union(want); r.probe.Keys != nil || r.probe.Of != nil { // These are many times the size.
 		kept = 0
 	}
-	if oldest := earliest(want.From, r.back(r.Span.To.Add(-kept), 0)); r.Span.From.Before(oldest) {
+	if oldest := calendar.Earliest(want.From, r.back(r.Span.To.Add(-kept), 0)); r.Span.From.Before(oldest) {
 		r.Span.From = oldest
 	}
 	r.Segments, r.Groups, r.isChanged = r.Segments.Within(r.Span), withGroups(nil, r.Span, r.Groups), true
@@ -191,5 +191,3 @@ func (r *recount) answer(query measure.Query) measure.Answer {
 	answer.IsDamaged = !r.DamagedAt.IsZero()
 	return answer
 }
-
-func earliest(times ...time.Time) time.Time { return slices.MinFunc(times, time.Time.Compare) }

@@ -64,7 +64,7 @@ func (t Table) Draw(ctx context.Context, questions ...compiler.Question) []fetch
 		return !q.Span.From.IsZero() && !q.Span.To.IsZero() && (q.Grain == calendar.Daily || q.Grain == calendar.Hourly)
 	})
 	for _, r := range recounts {
-		r.Span.To = earliest(r.Span.To, r.back(r.CountedAt, 0)) // What was under way then has grown since.
+		r.Span.To = calendar.Earliest(r.Span.To, r.back(r.CountedAt, 0)) // What was under way then has grown since.
 		r.parts = r.lacking(r.probe.Span)
 	}
 	replies, recounts := t.count(ctx, questions, recounts)

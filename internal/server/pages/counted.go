@@ -107,7 +107,7 @@ func (s Site) replayedBars(check *checks.Check, replayed replay, points []backte
 func (s Site) wholeOf(f frame, check *checks.Check, replayed replay, raised map[string]bool) []backtest.Point {
 	points, answer := slices.Clip(replayed.Whole), replayed.Segments
 	zone, interval, bounds := check.Table.Zone, check.Interval, check.Range()
-	loaded := slices.MinFunc([]time.Time{(f.Last + 1).Start(zone), s.Now.Add(-check.Wait())}, time.Time.Compare)
+	loaded := calendar.Earliest((f.Last + 1).Start(zone), s.Now.Add(-check.Wait()))
 	for _, segment := range answer.Segments {
 		p := backtest.Point{At: segment.Start, Status: checks.Pass, Value: new(float64(segment.Rows)), Allowed: rules.RangeOf(bounds)}
 		if bounds.Outside(answer.Field.Size(interval, segment)) {
