@@ -29,6 +29,7 @@ func (b *bench) groupings() []scenario {
 	return []scenario{
 		{"groups/inferred", both, func() trial { return b.inferredGroups(postgres()) }},
 		{"groups/remembered", both, func() trial { return b.inferredGroups(postgres(), day) }},
+		{"groups/zone-argument", both, func() trial { return b.inferredGroups(b.postgresOf(ordered, data)) }},
 		{"groups/fixed", both, func() trial { return b.fixedGroups(postgres(), 30) }},
 		{"groups/fixed-year", both, func() trial { return b.fixedGroups(postgres(), 0) }},
 		{"groups/clickhouse", target{}, func() trial { return b.inferredGroups(b.clickHouseOf("ORDER BY tuple()", data)) }},
