@@ -32,6 +32,10 @@ func (b *bench) groupings() []scenario {
 		{"groups/zone-argument", both, func() trial { return b.inferredGroups(b.postgresOf(ordered, data)) }},
 		{"groups/fixed", both, func() trial { return b.fixedGroups(postgres(), 30) }},
 		{"groups/fixed-year", both, func() trial { return b.fixedGroups(postgres(), 0) }},
+		{"groups/hook-year", target{}, func() trial {
+			p := b.project(dailyByShop(0), postgres())
+			return p.trial(p.hook(), p.byHand()).comparing(verdicts)
+		}},
 		{"groups/clickhouse", target{}, func() trial { return b.inferredGroups(b.clickHouseOf("ORDER BY tuple()", data)) }},
 		{"groups/duckdb", target{}, func() trial { return b.inferredGroups(b.fileOf("duckdb", data)) }},
 		{"groups/10000", target{peakMB: 300}, func() trial {
@@ -108,14 +112,19 @@ func readShops(o output) answer {
 	return found
 }
 
-// fixedGroups sets a daily check by shop, which only the doubled shop fails, beside the textbook and beside itself without groups.
+// fixedGroups sets dailyByShop beside the textbook and beside itself without groups.
 func (b *bench) fixedGroups(t table, lookback int) trial {
-	p := b.project(by("shop", func(t table) []question {
+	p := b.project(dailyByShop(lookback), t)
+	return p.trial(p.judging("run"), p.byHand(), b.project(daily(lookback), t).judging("run").apart("no groups"))
+}
+
+// dailyByShop is a check that only the doubled shop fails.
+func dailyByShop(lookback int) asker {
+	return by("shop", func(t table) []question {
 		q := textbook(t, intervals[1], filters[0], lookback, 1, int(1.6*float64(t.rows)/1000*day.Hours()/year.Hours()))
 		q.sql = strings.Replace(q.sql, "GROUP BY ", "GROUP BY shop, ", 1)
 		return []question{q}
-	}), t)
-	return p.trial(p.judging("run"), p.byHand(), b.project(daily(lookback), t).judging("run").apart("no groups"))
+	})
 }
 
 // readRefusal holds a report to one check that has too many groups, and one that passed.

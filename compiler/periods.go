@@ -35,13 +35,13 @@ func (s *Scan) Periods(inRange d.Expr, c Calendar) Periods {
 	keys, groups := []layout.Column{layout.As(s.field.Day(s.field.Value), s.Name("local_day"))}, s.keys
 	var values []layout.Column
 	var counted sq.SelectBuilder
-	if s.field.IsDate || s.Dialect.CheapZones && !s.hasHours() {
+	if s.needsNoBins() {
 		values = s.aggregated("_in_day")
-		counted = s.field.selectRows(s.Writer, slices.Concat(keys, groups, values), s.table, where).GroupBy(layout.Names(append(keys, groups...))...)
+		counted = s.selectByTime(slices.Concat(keys, groups, values), where).GroupBy(layout.Names(append(keys, groups...))...)
 	} else {
 		bin := layout.As(s.bin(), s.Name("bin"))
 		inBin := s.aggregated("_in_bin")
-		bins := s.Step("bins", s.selectBins(slices.Concat([]layout.Column{bin}, groups, inBin), where).GroupBy(bin.Name).GroupBy(layout.Names(groups)...))
+		bins := s.Step("bins", s.selectByTime(slices.Concat([]layout.Column{bin}, groups, inBin), where).GroupBy(bin.Name).GroupBy(layout.Names(groups)...))
 		groups = layout.Carried(groups)
 		if keys[0].Value = s.field.Day(bin.Ref()); s.hasHours() {
 			keys, unit = append(keys, layout.As(s.field.Hour(bin.Ref()), s.Name("hour_start"))), "hour"
@@ -66,6 +66,16 @@ func (s *Scan) Periods(inRange d.Expr, c Calendar) Periods {
 		s.note(&p, i, own)
 	}
 	return p
+}
+
+// needsNoBins reports whether the rows are best counted by their local days. A hook cannot make a bin of each day,
+// as a run does, and narrow ones are multiplied by its groups.
+func (s *Scan) needsNoBins() bool {
+	if s.field.IsDate || s.hasHours() {
+		return s.field.IsDate
+	}
+	width, _ := s.field.grid(false, s.Span.From)
+	return s.Dialect.CheapZones || s.Dialect.CostlyBins && !s.isPlanned && s.keys != nil && width < 24*time.Hour
 }
 
 // splitsPeriods reports whether a period may keep a row for each of its bins. A run's groups have about as many bins

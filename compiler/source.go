@@ -55,10 +55,10 @@ func apartFrom(value, condition d.Expr) d.Expr {
 	return d.Expr{}
 }
 
-// selectBins is selectRows for a query that groups by bins. See Dialect.HideGroupCount.
-func (s *Scan) selectBins(columns []layout.Column, where d.Expr) sq.SelectBuilder {
+// selectByTime is selectRows for a query that groups by a function of the field. See Dialect.HideGroupCount.
+func (s *Scan) selectByTime(columns []layout.Column, where d.Expr) sq.SelectBuilder {
 	from := s.table
-	if s.Dialect.HideGroupCount {
+	if s.Dialect.HideGroupCount && (!s.field.IsDate || s.field.Format != "") {
 		all := layout.Select(readBy(columns, where), s.table)
 		from = s.Step("source_rows", all, all.Where(d.False).Suffix("-- adds no row, but allows a parallel plan"))
 	}

@@ -34,6 +34,8 @@ type Dialect struct {
 	IgnoresCase bool
 	// CheapZones is set where finding a row's local date costs no more than putting it in a bin.
 	CheapZones bool
+	// CostlyBins is set where many bins cost more than that, since they soon spill to disk.
+	CostlyBins bool
 	// HideGroupCount is set where the planner expects a group for each distinct timestamp, and so gives up
 	// parallel aggregation, unless the rows come through a UNION ALL.
 	HideGroupCount bool

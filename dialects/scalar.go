@@ -43,7 +43,7 @@ var (
 var (
 	ClockIn  = define("clock in", standard[WallOf]) // (instant, zone)
 	InMicros = define("in micros", Call("[0]"))     // (wall): the same, in a type that holds the year 9999
-	// AddTime takes (instant, integer, unit): a second, a minute, an hour, or a day of 23 to 25 hours.
+	// AddTime takes (instant, integer, unit): a second, a minute or an hour.
 	AddTime = define("add time", Spelling{"[0] + [1] * INTERVAL '1 {2}'", Additive})
 	// DayStart is the first instant of (date, zone).
 	DayStart    = define("day start", Spelling{"CAST({0} AS timestamp) AT TIME ZONE {1}", Multiplicative})

@@ -175,13 +175,9 @@ func scans(w *layout.Writer, judges []*judge) [][]*compiler.Probe {
 	return slices.Concat(compiler.Share(shared), compiler.Share(byGroup), alone)
 }
 
-// rowsSince keeps the rows from some hours before an instant, or a little earlier.
+// rowsSince keeps the rows from some hours before an instant. Postgres works the bound out for each row, and days would take it zone arithmetic.
 func rowsSince(field compiler.TimeField, at d.Expr, hours int) d.Expr {
-	oldest := d.AddTime.Of(at, d.Int(-hours), d.Word("hour"))
-	if hours > 48 {
-		oldest = d.AddTime.Of(at, d.Int(-(hours+23)/24), d.Word("day"))
-	}
-	return field.Compare(d.GreaterOrEqual, oldest)
+	return field.Compare(d.GreaterOrEqual, d.AddTime.Of(at, d.Int(-hours), d.Word("hour")))
 }
 
 // scan counts a group's rows from a little before the earliest time that any of its judges can need.

@@ -15,6 +15,7 @@ var Dialect = &d.Dialect{
 	QuoteName:      d.DoubleQuote,
 	Fold:           strings.ToLower,
 	Fence:          "OFFSET '0'", // A bare 0 is cast, and then counts as a limit, which rules out a parallel plan.
+	CostlyBins:     true,
 	HideGroupCount: true,
 	Types: d.TypeNames(map[d.Type]string{
 		d.Bool:    "boolean, bool",

@@ -9,7 +9,7 @@ WITH day_numbers AS (
 ), days AS (
   SELECT toDate32("ts", 'Europe/Paris') AS local_day, count(*) AS web_orders_per_day_in_day
   FROM "orders"
-  WHERE "ts" >= dateAdd(day, -9, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE "ts" >= dateAdd(hour, -196, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
     AND "channel" = 'web'
     AND NOT "is_test"
   GROUP BY local_day
@@ -23,12 +23,12 @@ WITH day_numbers AS (
 ), days_2 AS (
   SELECT toDate32("ts", 'Europe/Paris') AS local_day_2, count(*) AS daily_change_in_day
   FROM "orders"
-  WHERE "ts" >= dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE "ts" >= dateAdd(hour, -76, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day_2
 ), days_3 AS (
   SELECT toDate32("ts", 'Europe/Paris') AS local_day_3, count(*) AS weekday_in_day
   FROM "orders"
-  WHERE "ts" >= dateAdd(day, -17, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE "ts" >= dateAdd(hour, -388, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day_3
 ), web_orders_per_day_end AS (
   SELECT toDate32(now64(6, 'UTC'), 'Europe/Paris') AS range_end

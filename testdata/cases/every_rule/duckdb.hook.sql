@@ -14,7 +14,7 @@ WITH bins AS (
     count(*) FILTER (WHERE "channel" = 'web' AND NOT "is_test") AS web_orders_per_day_in_bin,
     count(*) AS rows_in_bin
   FROM "orders"
-  WHERE "ts" >= now() + (-17) * INTERVAL '1 day'
+  WHERE "ts" >= now() + (-388) * INTERVAL '1 hour'
   GROUP BY bin
 ), day_numbers AS (
   SELECT unnest(range(9)) AS n

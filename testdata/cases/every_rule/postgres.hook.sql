@@ -21,7 +21,7 @@ WITH source_rows AS (
     count(*) FILTER (WHERE "channel" = 'web' AND NOT "is_test") AS web_orders_per_day_in_bin,
     count(*) AS rows_in_bin
   FROM source_rows
-  WHERE "ts" >= statement_timestamp() + (-17) * INTERVAL '1 day'
+  WHERE "ts" >= statement_timestamp() + (-388) * INTERVAL '1 hour'
   GROUP BY bin
 ), day_numbers AS (
   SELECT generate_series(0, 9 - 1) AS n

@@ -19,7 +19,7 @@ WITH bins AS (
     count(CASE WHEN "CHANNEL" = 'web' AND NOT "IS_TEST" THEN 1 END) AS web_orders_per_day_in_bin,
     count(*) AS rows_in_bin
   FROM "ORDERS"
-  WHERE "TS" >= CAST(DATEADD(day, -17, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
+  WHERE "TS" >= CAST(DATEADD(hour, -388, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
   GROUP BY bin
 ), day_numbers AS (
   SELECT CAST(value AS BIGINT) AS n FROM TABLE(FLATTEN(INPUT => ARRAY_GENERATE_RANGE(0, 9)))

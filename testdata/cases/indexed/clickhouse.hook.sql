@@ -8,7 +8,7 @@ WITH day_numbers AS (
 ), days AS (
   SELECT toDate32("ts", 'UTC') AS local_day, count(*) AS last_days_in_day
   FROM "orders"
-  WHERE "ts" >= dateAdd(day, -5, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE "ts" >= dateAdd(hour, -100, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day
   UNION ALL
   SELECT

@@ -15,7 +15,7 @@ WITH source_rows AS (
     date_bin(INTERVAL '86400 seconds', "ts", TIMESTAMPTZ '0001-01-01 00:00+00') AS bin,
     count(*) AS last_days_in_bin
   FROM source_rows
-  WHERE "ts" >= statement_timestamp() + (-5) * INTERVAL '1 day'
+  WHERE "ts" >= statement_timestamp() + (-100) * INTERVAL '1 hour'
   GROUP BY bin
 ), day_numbers AS (
   SELECT generate_series(0, 5 - 1) AS n

@@ -5,7 +5,7 @@ WITH day_numbers AS (
 ), days AS (
   SELECT toDate32("ts", 'America/New_York') AS local_day, count(*) AS orders_per_day_in_day
   FROM "orders"
-  WHERE "ts" >= dateAdd(day, -32, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE "ts" >= dateAdd(hour, -748, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day
   UNION ALL
   SELECT

@@ -9,7 +9,7 @@ WITH bins AS (
     END AS bin,
     count(*) AS orders_per_day_in_bin
   FROM "orders"
-  WHERE "ts" >= now() + (-32) * INTERVAL '1 day'
+  WHERE "ts" >= now() + (-748) * INTERVAL '1 hour'
   GROUP BY bin
 ), day_numbers AS (
   SELECT unnest(range(32)) AS n

@@ -16,7 +16,7 @@ WITH source_rows AS (
     END AS bin,
     count(*) AS orders_per_day_in_bin
   FROM source_rows
-  WHERE "ts" >= statement_timestamp() + (-32) * INTERVAL '1 day'
+  WHERE "ts" >= statement_timestamp() + (-748) * INTERVAL '1 hour'
   GROUP BY bin
 ), day_numbers AS (
   SELECT generate_series(0, 32 - 1) AS n

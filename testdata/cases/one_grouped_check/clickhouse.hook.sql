@@ -7,7 +7,7 @@ WITH days AS (
     count(*) AS emails_in_day,
     countIf("email" IS NOT NULL) AS emails_in_day_2
   FROM "orders"
-  WHERE "ts" >= dateAdd(day, -3, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE "ts" >= dateAdd(hour, -52, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day, by_country
 ), emails_today AS (
   SELECT toDate32(now64(6, 'UTC'), 'UTC') AS local_today

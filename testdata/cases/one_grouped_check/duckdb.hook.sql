@@ -7,7 +7,7 @@ WITH bins AS (
     count(*) AS emails_in_bin,
     count(*) FILTER (WHERE "email" IS NOT NULL) AS emails_in_bin_2
   FROM "orders"
-  WHERE "ts" >= now() + (-3) * INTERVAL '1 day'
+  WHERE "ts" >= now() + (-52) * INTERVAL '1 hour'
   GROUP BY bin, by_country
 ), days AS (
   SELECT

@@ -14,7 +14,7 @@ WITH source_rows AS (
     count(*) AS emails_in_bin,
     count(*) FILTER (WHERE "email" IS NOT NULL) AS emails_in_bin_2
   FROM source_rows
-  WHERE "ts" >= statement_timestamp() + (-3) * INTERVAL '1 day'
+  WHERE "ts" >= statement_timestamp() + (-52) * INTERVAL '1 hour'
   GROUP BY bin, by_country
 ), days AS (
   SELECT

@@ -8,7 +8,7 @@ WITH bins AS (
     count(*) AS emails_in_bin,
     count(CASE WHEN "EMAIL" IS NOT NULL THEN 1 END) AS emails_in_bin_2
   FROM "ORDERS"
-  WHERE "TS" >= CAST(DATEADD(day, -3, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
+  WHERE "TS" >= CAST(DATEADD(hour, -52, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
   GROUP BY bin, by_country
 ), days AS (
   SELECT

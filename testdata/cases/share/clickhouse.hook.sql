@@ -12,7 +12,7 @@ WITH days AS (
     count(*) AS positive_in_day,
     countIf("amount" > 0) AS positive_in_day_2
   FROM "orders"
-  WHERE "ts" >= dateAdd(day, -3, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE "ts" >= dateAdd(hour, -52, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day
 ), days_2 AS (
   SELECT
@@ -20,7 +20,7 @@ WITH days AS (
     count(*) AS at_the_bound_in_day,
     countIf("amount" > 0) AS at_the_bound_in_day_2
   FROM "orders"
-  WHERE "ts" >= dateAdd(day, -3, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE "ts" >= dateAdd(hour, -52, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day_2
 ), days_3 AS (
   SELECT
@@ -28,7 +28,7 @@ WITH days AS (
     countIf("channel" = 'web') AS web_only_in_day,
     countIf("channel" = 'web' AND "amount" > 0) AS web_only_in_day_2
   FROM "orders"
-  WHERE "ts" >= dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE "ts" >= dateAdd(hour, -76, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day_3
 ), days_4 AS (
   SELECT
@@ -36,7 +36,7 @@ WITH days AS (
     count(*) AS friday_in_day,
     countIf("amount" < 0) AS friday_in_day_2
   FROM "orders"
-  WHERE "ts" >= dateAdd(day, -7, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE "ts" >= dateAdd(hour, -148, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day_4
 ), days_5 AS (
   SELECT
@@ -44,7 +44,7 @@ WITH days AS (
     count(*) AS no_rows_in_day,
     countIf("amount" > 0) AS no_rows_in_day_2
   FROM "orders"
-  WHERE "ts" >= dateAdd(day, -5, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE "ts" >= dateAdd(hour, -100, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day_5
 ), days_6 AS (
   SELECT
@@ -52,7 +52,7 @@ WITH days AS (
     count(*) AS never_met_in_day,
     countIf("amount" > 99) AS never_met_in_day_2
   FROM "orders"
-  WHERE "ts" >= dateAdd(day, -3, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE "ts" >= dateAdd(hour, -52, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day_6
 ), positive_today AS (
   SELECT toDate32(now64(6, 'UTC'), 'UTC') AS local_today

@@ -16,7 +16,7 @@ WITH bins AS (
     count(*) FILTER (WHERE "amount" < 0) AS friday_in_bin,
     count(*) FILTER (WHERE "amount" > 99) AS never_met_in_bin
   FROM "orders"
-  WHERE "ts" >= now() + (-7) * INTERVAL '1 day'
+  WHERE "ts" >= now() + (-148) * INTERVAL '1 hour'
   GROUP BY bin
 ), days AS (
   SELECT

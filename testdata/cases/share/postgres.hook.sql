@@ -23,7 +23,7 @@ WITH source_rows AS (
     count(*) FILTER (WHERE "amount" < 0) AS friday_in_bin,
     count(*) FILTER (WHERE "amount" > 99) AS never_met_in_bin
   FROM source_rows
-  WHERE "ts" >= statement_timestamp() + (-7) * INTERVAL '1 day'
+  WHERE "ts" >= statement_timestamp() + (-148) * INTERVAL '1 hour'
   GROUP BY bin
 ), days AS (
   SELECT

@@ -17,7 +17,7 @@ WITH bins AS (
     count(CASE WHEN "AMOUNT" < 0 THEN 1 END) AS friday_in_bin,
     count(CASE WHEN "AMOUNT" > 99 THEN 1 END) AS never_met_in_bin
   FROM "ORDERS"
-  WHERE "TS" >= CAST(DATEADD(day, -7, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
+  WHERE "TS" >= CAST(DATEADD(hour, -148, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
   GROUP BY bin
 ), days AS (
   SELECT

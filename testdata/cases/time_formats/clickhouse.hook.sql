@@ -31,7 +31,7 @@ WITH timed_rows AS (
         intDiv(toInt128(
           accurateCast(
             toUnixTimestamp64Micro(toDateTime64(
-              dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+              dateAdd(hour, -76, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
             , 6, 'UTC'))
           , 'Nullable(Int64)')
         ), 1000)
@@ -43,7 +43,7 @@ WITH timed_rows AS (
 ), days AS (
   SELECT toDate32(row_time, 'Europe/Paris') AS local_day, count(*) AS sent_in_day
   FROM timed_rows
-  WHERE row_time >= dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE row_time >= dateAdd(hour, -76, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day
   UNION ALL
   SELECT
@@ -80,7 +80,7 @@ WITH timed_rows AS (
   FROM "orders"
   WHERE (
       "booked" >=
-        toYYYYMMDD(toDate32(dateAdd(day, -3, toDateTime64(now64(6, 'UTC'), 6, 'UTC')), 'Europe/Paris'))
+        toYYYYMMDD(toDate32(dateAdd(hour, -52, toDateTime64(now64(6, 'UTC'), 6, 'UTC')), 'Europe/Paris'))
       OR "booked" < 19700000
       OR "booked" = 0
     )
@@ -88,7 +88,7 @@ WITH timed_rows AS (
 ), days_2 AS (
   SELECT row_time_2 AS local_day_2, count(*) AS booked_in_day
   FROM timed_rows_2
-  WHERE row_time_2 >= toDate32(dateAdd(day, -3, toDateTime64(now64(6, 'UTC'), 6, 'UTC')), 'Europe/Paris')
+  WHERE row_time_2 >= toDate32(dateAdd(hour, -52, toDateTime64(now64(6, 'UTC'), 6, 'UTC')), 'Europe/Paris')
   GROUP BY local_day_2
 ), timed_rows_3 AS (
   SELECT
@@ -124,7 +124,7 @@ WITH timed_rows AS (
   WHERE "seen" >=
       toString(
         addDays(toDate32(
-          toDate32(dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC')), 'UTC')
+          toDate32(dateAdd(hour, -76, toDateTime64(now64(6, 'UTC'), 6, 'UTC')), 'UTC')
         ), toInt32(-1))
       )
     OR "seen" < '1970'
@@ -135,7 +135,7 @@ WITH timed_rows AS (
 ), days_3 AS (
   SELECT toDate32(row_time_3, 'Europe/Paris') AS local_day_3, count(*) AS seen_in_day
   FROM timed_rows_3
-  WHERE row_time_3 >= dateAdd(day, -4, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
+  WHERE row_time_3 >= dateAdd(hour, -76, toDateTime64(now64(6, 'UTC'), 6, 'UTC'))
   GROUP BY local_day_3
   UNION ALL
   SELECT

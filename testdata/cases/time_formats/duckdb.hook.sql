@@ -27,7 +27,7 @@ WITH timed_rows AS (
         TIMESTAMPTZ '1970-01-01 00:00:00+00:00' + to_microseconds(CAST(CAST("sent_ms" AS bigint) * 1000 AS bigint))
     END AS row_time
   FROM "orders"
-  WHERE "sent_ms" >= CAST(CAST(epoch_us(now() + (-4) * INTERVAL '1 day') AS bigint) // 1000 AS bigint)
+  WHERE "sent_ms" >= CAST(CAST(epoch_us(now() + (-76) * INTERVAL '1 hour') AS bigint) // 1000 AS bigint)
     OR "sent_ms" < 10000000000
     OR "sent_ms" = 0
 ), bins AS (
@@ -42,7 +42,7 @@ WITH timed_rows AS (
     END AS bin,
     count(*) AS sent_in_bin
   FROM timed_rows
-  WHERE row_time >= now() + (-4) * INTERVAL '1 day'
+  WHERE row_time >= now() + (-76) * INTERVAL '1 hour'
   GROUP BY bin
 ), day_numbers AS (
   SELECT unnest(range(4)) AS n
@@ -90,7 +90,7 @@ WITH timed_rows AS (
   WHERE (
       "booked" >=
         CAST(strftime(
-          CAST(date_trunc('day', (now() + (-3) * INTERVAL '1 day') AT TIME ZONE 'Europe/Paris') AS date)
+          CAST(date_trunc('day', (now() + (-52) * INTERVAL '1 hour') AT TIME ZONE 'Europe/Paris') AS date)
         , '%Y%m%d') AS integer)
       OR "booked" < 19700000
       OR "booked" = 0
@@ -100,7 +100,7 @@ WITH timed_rows AS (
   SELECT row_time_2 AS local_day_2, count(*) AS booked_in_day
   FROM timed_rows_2
   WHERE row_time_2 >=
-      CAST(date_trunc('day', (now() + (-3) * INTERVAL '1 day') AT TIME ZONE 'Europe/Paris') AS date)
+      CAST(date_trunc('day', (now() + (-52) * INTERVAL '1 hour') AT TIME ZONE 'Europe/Paris') AS date)
   GROUP BY local_day_2
 ), timed_rows_3 AS (
   SELECT
@@ -138,7 +138,7 @@ WITH timed_rows AS (
   FROM "orders"
   WHERE "seen" >=
       strftime(
-        CAST(date_trunc('day', (now() + (-4) * INTERVAL '1 day') AT TIME ZONE 'UTC') AS date)
+        CAST(date_trunc('day', (now() + (-76) * INTERVAL '1 hour') AT TIME ZONE 'UTC') AS date)
         + CAST(-1 AS integer)
       , '%Y-%m-%d')
     OR "seen" < '1970'
@@ -156,7 +156,7 @@ WITH timed_rows AS (
     END AS bin_2,
     count(*) AS seen_in_bin
   FROM timed_rows_3
-  WHERE row_time_3 >= now() + (-4) * INTERVAL '1 day'
+  WHERE row_time_3 >= now() + (-76) * INTERVAL '1 hour'
   GROUP BY bin_2
 ), day_numbers_2 AS (
   SELECT unnest(range(4)) AS n

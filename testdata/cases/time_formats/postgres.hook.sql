@@ -37,7 +37,7 @@ WITH source_rows AS (
   WHERE "sent_ms" >=
       CAST(
         div(
-          CAST(extract(epoch FROM statement_timestamp() + (-4) * INTERVAL '1 day') * 1000000 AS bigint)
+          CAST(extract(epoch FROM statement_timestamp() + (-76) * INTERVAL '1 hour') * 1000000 AS bigint)
         , 1000)
       AS bigint)
     OR "sent_ms" < 10000000000
@@ -55,7 +55,7 @@ WITH source_rows AS (
     END AS bin,
     count(*) AS sent_in_bin
   FROM timed_rows
-  WHERE CASE WHEN row_time >= statement_timestamp() + (-4) * INTERVAL '1 day' THEN TRUE END
+  WHERE CASE WHEN row_time >= statement_timestamp() + (-76) * INTERVAL '1 hour' THEN TRUE END
   GROUP BY bin
 ), day_numbers AS (
   SELECT generate_series(0, 4 - 1) AS n
@@ -74,6 +74,13 @@ WITH source_rows AS (
     + CAST(n AS integer),
     NULL
   FROM day_numbers -- every day, so that one with no rows is judged too
+), source_rows_2 AS (
+  SELECT "booked", "channel"
+  FROM "orders"
+  UNION ALL
+  SELECT "booked", "channel"
+  FROM "orders"
+  WHERE FALSE -- adds no row, but allows a parallel plan
 ), timed_rows_2 AS (
   SELECT
     CASE
@@ -98,11 +105,13 @@ WITH source_rows AS (
         = 0
       THEN CAST(substr(CAST("booked" AS text), 1, 8) AS date)
     END AS row_time_2
-  FROM "orders"
+  FROM source_rows_2
   WHERE (
       "booked" >=
         CAST(to_char(CAST(
-          CAST(date_trunc('day', (statement_timestamp() + (-3) * INTERVAL '1 day') AT TIME ZONE 'Europe/Paris') AS date)
+          CAST(date_trunc('day',
+            (statement_timestamp() + (-52) * INTERVAL '1 hour')
+          AT TIME ZONE 'Europe/Paris') AS date)
         AS timestamp), 'YYYYMMDD') AS integer)
       OR "booked" < 19700000
       OR "booked" = 0
@@ -115,11 +124,13 @@ WITH source_rows AS (
   WHERE CASE
       WHEN
         row_time_2 >=
-          CAST(date_trunc('day', (statement_timestamp() + (-3) * INTERVAL '1 day') AT TIME ZONE 'Europe/Paris') AS date)
+          CAST(date_trunc('day',
+            (statement_timestamp() + (-52) * INTERVAL '1 hour')
+          AT TIME ZONE 'Europe/Paris') AS date)
       THEN TRUE
     END
   GROUP BY local_day_2
-), source_rows_2 AS (
+), source_rows_3 AS (
   SELECT "seen"
   FROM "orders"
   UNION ALL
@@ -159,10 +170,12 @@ WITH source_rows AS (
             ELSE regexp_replace("seen", E'(?<=[.]\\d\\d\\d\\d\\d\\d)\\d+', '') END AS timestamp) AT TIME ZONE 'Europe/Paris'
         END
     END AS row_time_3
-  FROM source_rows_2
+  FROM source_rows_3
   WHERE "seen" >=
       to_char(CAST(
-        CAST(date_trunc('day', (statement_timestamp() + (-4) * INTERVAL '1 day') AT TIME ZONE 'UTC') AS date)
+        CAST(date_trunc('day',
+          (statement_timestamp() + (-76) * INTERVAL '1 hour')
+        AT TIME ZONE 'UTC') AS date)
         + CAST(-1 AS integer)
       AS timestamp), 'YYYY-MM-DD')
     OR "seen" < '1970'
@@ -181,7 +194,7 @@ WITH source_rows AS (
     END AS bin_2,
     count(*) AS seen_in_bin
   FROM timed_rows_3
-  WHERE CASE WHEN row_time_3 >= statement_timestamp() + (-4) * INTERVAL '1 day' THEN TRUE END
+  WHERE CASE WHEN row_time_3 >= statement_timestamp() + (-76) * INTERVAL '1 hour' THEN TRUE END
   GROUP BY bin_2
 ), day_numbers_2 AS (
   SELECT generate_series(0, 4 - 1) AS n

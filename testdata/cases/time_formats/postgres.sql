@@ -102,7 +102,14 @@ WHERE ("sent_ms" < 1775023500001 OR "sent_ms" >= 7258118400000)
 
 -- orders
 --   booked (volumetric): Rows by booked over 1 day, at least 3
-WITH timed_rows AS (
+WITH source_rows AS (
+  SELECT "booked", "channel"
+  FROM "orders"
+  UNION ALL
+  SELECT "booked", "channel"
+  FROM "orders"
+  WHERE FALSE -- adds no row, but allows a parallel plan
+), timed_rows AS (
   SELECT
     CASE
       WHEN
@@ -126,7 +133,7 @@ WITH timed_rows AS (
         = 0
       THEN CAST(substr(CAST("booked" AS text), 1, 8) AS date)
     END AS row_time
-  FROM "orders"
+  FROM source_rows
   WHERE (("booked" >= 20260331 AND "booked" < 20260401) OR "booked" < 19700000 OR "booked" >= 20990000)
     AND CASE WHEN NOT ("channel" = '00000000' OR "channel" = 'NA') THEN "channel" END IS NOT NULL
   OFFSET '0' -- reads each time once

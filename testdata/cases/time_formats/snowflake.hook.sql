@@ -31,11 +31,11 @@ WITH timed_rows AS (
       CAST(
         (
           CAST(
-            DATE_PART(EPOCH_MICROSECOND, CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ))
+            DATE_PART(EPOCH_MICROSECOND, CAST(DATEADD(hour, -76, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ))
           AS bigint)
         - MOD(
           CAST(
-            DATE_PART(EPOCH_MICROSECOND, CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ))
+            DATE_PART(EPOCH_MICROSECOND, CAST(DATEADD(hour, -76, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ))
           AS bigint)
         , 1000)) / 1000
       AS bigint)
@@ -56,7 +56,7 @@ WITH timed_rows AS (
     END AS bin,
     count(*) AS sent_in_bin
   FROM timed_rows
-  WHERE row_time >= CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
+  WHERE row_time >= CAST(DATEADD(hour, -76, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
   GROUP BY bin
 ), day_numbers AS (
   SELECT CAST(value AS BIGINT) AS n FROM TABLE(FLATTEN(INPUT => ARRAY_GENERATE_RANGE(0, 4)))
@@ -105,15 +105,15 @@ WITH timed_rows AS (
       "BOOKED" >=
         YEAR(
           CAST(CONVERT_TIMEZONE('Europe/Paris',
-            CAST(DATEADD(day, -3, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
+            CAST(DATEADD(hour, -52, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
           ) AS DATE)
         ) * 10000 + MONTH(
           CAST(CONVERT_TIMEZONE('Europe/Paris',
-            CAST(DATEADD(day, -3, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
+            CAST(DATEADD(hour, -52, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
           ) AS DATE)
         ) * 100 + DAY(
           CAST(CONVERT_TIMEZONE('Europe/Paris',
-            CAST(DATEADD(day, -3, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
+            CAST(DATEADD(hour, -52, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
           ) AS DATE)
         )
       OR "BOOKED" < 19700000
@@ -125,7 +125,7 @@ WITH timed_rows AS (
   FROM timed_rows_2
   WHERE row_time_2 >=
       CAST(CONVERT_TIMEZONE('Europe/Paris',
-        CAST(DATEADD(day, -3, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
+        CAST(DATEADD(hour, -52, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
       ) AS DATE)
   GROUP BY local_day_2
 ), timed_rows_3 AS (
@@ -168,7 +168,7 @@ WITH timed_rows AS (
   WHERE "SEEN" >=
       TO_CHAR(CAST(
         DATEADD(DAY, -1,
-          CAST(CONVERT_TIMEZONE('UTC', CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)) AS DATE)
+          CAST(CONVERT_TIMEZONE('UTC', CAST(DATEADD(hour, -76, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)) AS DATE)
         )
       AS DATE), 'YYYY-MM-DD')
     OR "SEEN" < '1970'
@@ -189,7 +189,7 @@ WITH timed_rows AS (
     END AS bin_2,
     count(*) AS seen_in_bin
   FROM timed_rows_3
-  WHERE row_time_3 >= CAST(DATEADD(day, -4, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
+  WHERE row_time_3 >= CAST(DATEADD(hour, -76, CURRENT_TIMESTAMP()) AS TIMESTAMP_TZ)
   GROUP BY bin_2
 ), day_numbers_2 AS (
   SELECT CAST(value AS BIGINT) AS n FROM TABLE(FLATTEN(INPUT => ARRAY_GENERATE_RANGE(0, 4)))
