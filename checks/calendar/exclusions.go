@@ -178,6 +178,9 @@ func (e Exclusions) Has(day Day) bool {
 
 // Listed returns the excluded days that no formula gives, in order: the Dates, and the holidays in or next to a span.
 func (e Exclusions) Listed(span Span) []Day {
+	if e.holidays.IsZero() {
+		return e.Dates
+	}
 	first, end := max(0, DayOf(span.From, time.UTC)-1), holidaysEnd
 	if !span.To.IsZero() {
 		end = min(end, DayOf(span.To, time.UTC)+2)
