@@ -8,7 +8,7 @@ WITH bins AS (
     make_timestamp(epoch_us("created_at") - (epoch_us("created_at") + 864000000000000000) % 86400000000) AS bin,
     count(*) AS web_orders_per_day_in_bin
   FROM {{ relation }}
-  WHERE "created_at" >= (now() + (-32) * INTERVAL '1 day') AT TIME ZONE 'UTC' AND "channel" = 'web'
+  WHERE "created_at" >= (now() + (-748) * INTERVAL '1 hour') AT TIME ZONE 'UTC' AND "channel" = 'web'
   GROUP BY bin
 ), day_numbers AS (
   SELECT unnest(range(32)) AS n
