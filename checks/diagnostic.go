@@ -64,6 +64,11 @@ func (ds Diagnostics) Sorted() Diagnostics {
 	return slices.Compact(sorted)
 }
 
+// Mistake returns an error that is one diagnostic, with no place in the config.
+func Mistake(format string, args ...any) error {
+	return Diagnostics{{Message: fmt.Sprintf(format, args...)}}
+}
+
 // MistakesIn returns the diagnostics in an error. It has none if the fault does not lie in the config.
 func MistakesIn(err error) Diagnostics {
 	mistakes, _ := errors.AsType[Diagnostics](err)

@@ -171,7 +171,7 @@ func (s Split) Read(rows [][]any) (measure.Cells, error) {
 	}
 	for i, key := range s.Keys {
 		if cells.Total != nil && cells.ByColumn[i] == nil {
-			return cells, checks.Diagnostics{{Message: fmt.Sprintf("the column %q has more than %d values, which is too many to explain by", key.Name, measure.MaxGroups)}}
+			return cells, checks.Mistake("the column %q has more than %d values, which is too many to explain by", key.Name, measure.MaxGroups)
 		}
 	}
 	if len(s.Keys) == 1 {

@@ -135,7 +135,7 @@ func (r *Runner) tasks(selector checks.Selector, health map[string]store.TableHe
 		if hasChecks = hasChecks || t.checks != nil || isLearning; t.checks != nil || t.measures {
 			tasks = append(tasks, t)
 		} else if len(selector.Tables) > 0 && !r.Config.Elsewhere(checks.Selector{Tables: []string{table.Key}}) {
-			return nil, checks.Diagnostics{{Message: fmt.Sprintf("the table %q has no active check", table.Key)}}
+			return nil, checks.Mistake("the table %q has no active check", table.Key)
 		}
 	}
 	switch {

@@ -38,7 +38,7 @@ func (s *start) studySources(ctx context.Context, args []string) (_ []survey.Pla
 		case strings.Contains(arg, "://") || strings.HasPrefix(arg, "${"):
 			s.addSource(arg)
 		case strings.Contains(strings.ToLower(arg), "password=") || strings.Contains(arg, ":") && strings.Contains(arg, "@"):
-			return nil, mistake("give the connection as a URL, such as postgres://user@host/database")
+			return nil, checks.Mistake("give the connection as a URL, such as postgres://user@host/database")
 		default:
 			s.wanted.Files = append(s.wanted.Files, relativeTo(config.Dir, arg))
 		}
@@ -48,13 +48,13 @@ func (s *start) studySources(ctx context.Context, args []string) (_ []survey.Pla
 	}
 	switch {
 	case len(args) == 0 && s.wanted.Sources == nil:
-		return nil, mistake("name a warehouse by its URL, some files, or a dbt project with --dbt")
+		return nil, checks.Mistake("name a warehouse by its URL, some files, or a dbt project with --dbt")
 	case len(args)-len(s.wanted.Files) > 1:
-		return nil, mistake("init takes one warehouse at a time")
+		return nil, checks.Mistake("init takes one warehouse at a time")
 	case s.wanted.Files == nil && len(s.wanted.Reading) > 0:
-		return nil, mistake("--encoding, --time-format and --column are for files")
+		return nil, checks.Mistake("--encoding, --time-format and --column are for files")
 	case s.added != nil && len(config.Sources) == 2 && slices.ContainsFunc(config.Tables, func(t *checks.Table) bool { return t.File == "" && !t.Origin.Has("source") }):
-		return nil, mistake("this would be the second source of %s, so first give each of its tables the key source", s.path)
+		return nil, checks.Mistake("this would be the second source of %s, so first give each of its tables the key source", s.path)
 	}
 	subjects, err := onboarding.Subjects(ctx, s.sources, s.wanted)
 	if err != nil {
@@ -66,7 +66,7 @@ func (s *start) studySources(ctx context.Context, args []string) (_ []survey.Pla
 // studyProject takes dbt's sources and models. The config needs no source, since the profile has that.
 func (s *start) studyProject(ctx context.Context, args []string) ([]survey.Plan, error) {
 	if len(args) > 0 || len(s.wanted.Reading) > 0 {
-		return nil, mistake("with --dbt, the project says where the tables are")
+		return nil, checks.Mistake("with --dbt, the project says where the tables are")
 	}
 	options := s.dbt
 	if s.exists {
@@ -77,7 +77,7 @@ func (s *start) studyProject(ctx context.Context, args []string) ([]survey.Plan,
 		err = project.Unusable()
 	}
 	if err != nil {
-		return nil, mistake("%v", err)
+		return nil, checks.Mistake("%v", err)
 	}
 	s.sources.Config, s.sources.Env = project.Config, project.Env
 	nodes := slices.DeleteFunc(project.Unchecked(), func(n dbt.Unchecked) bool {
@@ -88,10 +88,6 @@ func (s *start) studyProject(ctx context.Context, args []string) ([]survey.Plan,
 		err = onboarding.FinishProject(ctx, s.sources, nodes, plans, s.now())
 	}
 	return plans, err
-}
-
-func mistake(format string, args ...any) error {
-	return checks.Diagnostics{{Message: fmt.Sprintf(format, args...)}}
 }
 
 // addSource wants the tables of the config's source that has an address, which it adds if there is none.

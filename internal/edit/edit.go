@@ -111,16 +111,12 @@ func (e Editor) SetTable(ctx context.Context, table string, switches map[string]
 	return e.apply(ctx, findTable(table), func(d *draft, t *checks.Table, _ *checks.Check) ([]int, error) {
 		for _, key := range slices.Sorted(maps.Keys(switches)) {
 			if key != "track_volume" && key != "infer_checks" {
-				return nil, invalid("only track_volume and infer_checks can be set on a table, not %q", key)
+				return nil, checks.Mistake("only track_volume and infer_checks can be set on a table, not %q", key)
 			}
 			d.set(path{"tables", t.Key}, key, switches[key])
 		}
 		return nil, nil
 	})
-}
-
-func invalid(format string, args ...any) error {
-	return checks.Diagnostics{{Message: fmt.Sprintf(format, args...)}}
 }
 
 // finder picks the subject of an edit from a config that was just read.

@@ -25,7 +25,7 @@ func newEntry(keys Keys) (Block, error) {
 	known := checks.CheckKeys()
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		if !slices.Contains(known, key) {
-			return nil, invalid("unknown key %q%s", key, checks.DidYouMean(key, known))
+			return nil, checks.Mistake("unknown key %q%s", key, checks.DidYouMean(key, known))
 		}
 	}
 	entry := Ordered(keys)
@@ -35,7 +35,7 @@ func newEntry(keys Keys) (Block, error) {
 			value, ok = againstBlock(long)
 		}
 		if !ok {
-			return nil, invalid("%s must be text, a number, true, false or a list of those", m.key)
+			return nil, checks.Mistake("%s must be text, a number, true, false or a list of those", m.key)
 		}
 		entry[i].value = value
 	}

@@ -102,7 +102,7 @@ func length(span calendar.Span) time.Duration { return span.To.Sub(span.From) }
 
 func (q Question) explain(ctx context.Context, table *fetch.Table, query measure.Query, span calendar.Span) (e Explanation, err error) {
 	if !span.From.Before(query.Now) {
-		return e, mistake("%s has not begun", calendar.DayOf(span.From, table.Zone))
+		return e, checks.Mistake("%s has not begun", calendar.DayOf(span.From, table.Zone))
 	}
 	split, other := compiler.Split{}, measure.Query{}
 	if q.isReconcile() {
@@ -170,7 +170,7 @@ func (q Question) comparePast(ctx context.Context, table *fetch.Table, split *co
 	}
 	change, hasPast := cause.Find(cells)
 	if !hasPast {
-		err = mistake("the table %q has no earlier rows to compare %s with, in the %d like spans before it",
+		err = checks.Mistake("the table %q has no earlier rows to compare %s with, in the %d like spans before it",
 			table.Key, calendar.DayOf(split.Spans[0].From, table.Zone), len(split.Spans)-1)
 	}
 	return change, err
@@ -186,7 +186,7 @@ func (q Question) keys(ctx context.Context, table *fetch.Table, split compiler.S
 	for _, name := range q.By {
 		key, err := compiler.BindKey(table.Relation, name)
 		if err != nil {
-			return nil, mistake("%v", err)
+			return nil, checks.Mistake("%v", err)
 		}
 		add(key)
 	}

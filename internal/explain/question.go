@@ -2,7 +2,6 @@ package explain
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -30,10 +29,6 @@ type Question struct {
 	interval calendar.Interval
 }
 
-func mistake(format string, args ...any) error {
-	return checks.Diagnostics{{Message: fmt.Sprintf(format, args...)}}
-}
-
 // Named returns the columns whose values the config lets be stored and sent: the check's groups, and the table's explain_by.
 func (q Question) Named() []string {
 	if q.Check == nil {
@@ -52,7 +47,7 @@ func (q Question) On(day calendar.Day) Question {
 func OfAnomaly(config *checks.Config, a lifecycle.Anomaly) (Question, error) {
 	check := config.Check(a.Check)
 	if check == nil || check.Table.Key != a.Table || check.Rule.Name != a.Rule {
-		return Question{}, mistake("the check %q of anomaly %d is no longer in the config; rowcall explain --table KEY --day DAY needs none", a.Check, a.ID)
+		return Question{}, checks.Mistake("the check %q of anomaly %d is no longer in the config; rowcall explain --table KEY --day DAY needs none", a.Check, a.ID)
 	}
 	var wrong []rules.Segment
 	isRepaired := !slices.ContainsFunc(a.Segments, func(s lifecycle.Segment) bool { return !s.Repaired })
@@ -101,7 +96,7 @@ func ofFailure(check *checks.Check, wrong []rules.Segment, since time.Time, day 
 			q.spans = []calendar.Span{{}}
 			break
 		} else if len(wrong) == 0 {
-			return q, mistake("the check %q named no segment; name the day with --day", check.ID)
+			return q, checks.Mistake("the check %q named no segment; name the day with --day", check.ID)
 		}
 		span := calendar.Span{From: wrong[0].At, To: wrong[0].To}
 		switch check.Interval {
@@ -113,7 +108,7 @@ func ofFailure(check *checks.Check, wrong []rules.Segment, since time.Time, day 
 		}
 		q.spans = []calendar.Span{span}
 	default:
-		return q, mistake("the check %q has the rule %s, and only counts of rows, their freshness and a reconcile can be explained", check.ID, check.Rule)
+		return q, checks.Mistake("the check %q has the rule %s, and only counts of rows, their freshness and a reconcile can be explained", check.ID, check.Rule)
 	}
 	return q, nil
 }
@@ -136,12 +131,12 @@ func (q Question) query(now time.Time) (measure.Query, error) {
 	}
 	switch len(fields) {
 	case 0:
-		return query, mistake("no check of the table %q says which column dates its rows; name it with --field", q.Table.Key)
+		return query, checks.Mistake("no check of the table %q says which column dates its rows; name it with --field", q.Table.Key)
 	case 1:
 		query.Field = fields[0]
 		return query, nil
 	}
-	return query, mistake("the checks of the table %q date its rows by %s; choose one with --field", q.Table.Key, strings.Join(fields, " and "))
+	return query, checks.Mistake("the checks of the table %q date its rows by %s; choose one with --field", q.Table.Key, strings.Join(fields, " and "))
 }
 
 // How many earlier spans make the expectation, and how many are tried in order to find those.

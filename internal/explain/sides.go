@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rowcall/rowcall/checks"
 	"github.com/rowcall/rowcall/checks/cause"
 	"github.com/rowcall/rowcall/checks/measure"
 	"github.com/rowcall/rowcall/compiler"
@@ -30,7 +31,7 @@ func (q Question) compareSides(ctx context.Context, table *fetch.Table, own *com
 		return missing != nil
 	})
 	if len(own.Keys) == 0 && !q.Pick && err != nil {
-		return change, mistake("in the table %q, %v", other.Key, err)
+		return change, checks.Mistake("in the table %q, %v", other.Key, err)
 	}
 	actual, err := count(ctx, table, own)
 	if err != nil {
@@ -45,7 +46,7 @@ func (q Question) compareSides(ctx context.Context, table *fetch.Table, own *com
 		table.Cost.Add(other.Cost)
 	}
 	if err == nil && len(theirs.Keys) < len(own.Keys) {
-		err = mistake("in the table %q these columns have too many values together; name fewer with --by", other.Key)
+		err = checks.Mistake("in the table %q these columns have too many values together; name fewer with --by", other.Key)
 	}
 	if err != nil {
 		return change, err

@@ -2,7 +2,6 @@ package onboarding
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -55,7 +54,7 @@ func Subjects(ctx context.Context, sources fetch.Sources, wanted Wanted) (subjec
 	}
 	for _, schema := range wanted.Schemas {
 		if !slices.ContainsFunc(schemas, func(known string) bool { return strings.EqualFold(known, schema) }) {
-			return nil, checks.Diagnostics{{Message: fmt.Sprintf("no table that can be read is in the schema %q%s", schema, checks.DidYouMean(schema, slices.Compact(schemas)))}}
+			return nil, checks.Mistake("no table that can be read is in the schema %q%s", schema, checks.DidYouMean(schema, slices.Compact(schemas)))
 		}
 	}
 	return subjects, nil
