@@ -20,15 +20,11 @@ func (r *Runner) viewer() store.Viewer {
 	}
 	addresses := map[string]checks.Address{"": files}
 	for name, source := range r.Config.Sources {
-		if address, isKnown := warehouse.AddressOf(source, r.options()); isKnown {
+		if address, isKnown := warehouse.AddressOf(source, r.Sources().Options()); isKnown {
 			addresses[name] = address
 		}
 	}
 	return store.Viewer{Config: r.Config, Environment: r.Environment, Addresses: addresses}
-}
-
-func (r *Runner) options() warehouse.Options {
-	return warehouse.Options{Dir: r.Config.Dir, Env: r.Env, Timeout: r.Timeout}
 }
 
 // settle is settleTables for the selected tables. A mistake in the selector is left to the caller.
@@ -86,7 +82,7 @@ func (r *Runner) settleTables(ctx context.Context, now time.Time, isRun func(*ch
 
 // identify returns nil if the source's server does not answer. The run will say why.
 func (r *Runner) identify(ctx context.Context, source string) *checks.Server {
-	opened, err := warehouse.Open(r.Config.Sources[source], r.options())
+	opened, err := r.Sources().Open(source)
 	if err != nil {
 		return nil
 	}

@@ -14,9 +14,9 @@ import (
 
 // List returns a source's tables, but for those of a store that shares its database. The error is a mistake if it is Diagnostics.
 func List(ctx context.Context, sources fetch.Sources, source string) ([]warehouse.Listed, error) {
-	opened, err := warehouse.Open(sources.Config.Sources[source], warehouse.Options{Dir: sources.Config.Dir, Env: sources.Env, Timeout: sources.Timeout})
+	opened, err := sources.Open(source)
 	if err != nil {
-		return nil, checks.Diagnostics{sources.Config.Sources[source].Origin.Diagnose("url", err.Error())}
+		return nil, err
 	}
 	defer opened.Close()
 	tables, err := opened.List(ctx)

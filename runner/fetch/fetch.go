@@ -3,6 +3,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -27,6 +28,21 @@ type Sources struct {
 	Progress func(done, total int)
 	// Reached, if set, is told of each source in which a table was found, and may ask its server who it is.
 	Reached func(source string, identify func() (checks.Server, bool))
+}
+
+// Options returns what a warehouse needs of the config.
+func (s Sources) Options() warehouse.Options {
+	return warehouse.Options{Dir: s.Config.Dir, Env: s.Env, Timeout: s.Timeout}
+}
+
+// Open prepares a source, or with "" the files, and does not connect. Its error is a mistake in the source's settings.
+func (s Sources) Open(name string) (*warehouse.Warehouse, error) {
+	source := s.Config.Sources[name]
+	w, err := warehouse.Open(source, s.Options())
+	if err != nil {
+		return nil, checks.Diagnostics{cmp.Or(source, &checks.Source{}).Origin.Diagnose("url", err.Error())}
+	}
+	return w, nil
 }
 
 // Request is a table to look up, and what will be asked of it. That decides which of a file's columns are verified.

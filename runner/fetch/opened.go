@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"cmp"
 	"context"
 	"sync"
 
@@ -16,14 +15,14 @@ type opened struct {
 	byName map[string]*warehouse.Warehouse
 }
 
-// open does not connect. Its error is a mistake in the source's settings.
+// open is Open, once for each source.
 func (o *opened) open(name string) (*warehouse.Warehouse, error) {
 	o.lock.Lock()
 	defer o.lock.Unlock()
-	if source := o.Config.Sources[name]; o.byName[name] == nil {
-		w, err := warehouse.Open(source, warehouse.Options{Dir: o.Config.Dir, Env: o.Env, Timeout: o.Timeout})
+	if o.byName[name] == nil {
+		w, err := o.Open(name)
 		if err != nil {
-			return nil, checks.Diagnostics{cmp.Or(source, &checks.Source{}).Origin.Diagnose("url", err.Error())}
+			return nil, err
 		}
 		o.byName[name] = w
 	}
