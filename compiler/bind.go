@@ -189,7 +189,7 @@ func (p *Probe) Series() checks.Series {
 func (p *Probe) Segments() checks.Series {
 	series := p.Series()
 	series.Filter = fmt.Sprintf("%s %d by %q %q in %s from %v: %s", p.Grain, p.Measure, p.Time.Name, p.Time.Native, p.Time.Zone, p.Time.Wall, series.Filter)
-	series.Filter += p.Time.Conversion() + p.Table.Reading() + p.Table.TimeFormat
+	series.Filter += p.Time.Conversion() + p.Table.Reading() + p.Table.TimeFormat // Reading leaves out a file's strptime format.
 	if p.Keys != nil || p.Of != nil {
 		series.Filter += fmt.Sprintf(" of %q by %q", describe(p.Of), describe(p.Keys))
 	}

@@ -25,9 +25,7 @@ func (p *Probe) GroupsSQL() (all, surplus string) {
 		where = d.All(where, NotExcluded(p.Time.Day(p.Time.Value), p.Exclude, p.Span))
 	}
 	if p.Measure == measure.Duplicates {
-		for _, key := range p.Of {
-			where = d.All(where, d.IsNotNull.Of(key.Value))
-		}
+		where = d.All(where, p.hasKey())
 	}
 	keys := p.KeyColumns(w)
 	rows := layout.Select(keys, layout.Table).Where(where)

@@ -11,13 +11,21 @@ import (
 // Copies adds a step with a row for each whole key among a probe's rows within inRange, apart for each value of some columns.
 // It returns the aggregates over that step for the records, and for those beyond the first of their key.
 func Copies(w *layout.Writer, p *Probe, inRange d.Expr, apart []layout.Column) (step string, records, repeats d.Expr) {
-	where, by := d.All(inRange, p.Condition), slices.Clone(apart)
+	where, by := d.All(inRange, p.Condition, p.hasKey()), slices.Clone(apart)
 	for _, key := range p.Of {
-		where, by = d.All(where, d.IsNotNull.Of(key.Value)), append(by, layout.As(key.Value, w.Name("key_"+layout.Stem(key.Name))))
+		by = append(by, layout.As(key.Value, w.Name("key_"+layout.Stem(key.Name))))
 	}
 	copies := layout.As(d.CountRows.Of(), w.Name("copies"))
 	step = w.Step(p.Stem()+"_keys", p.Time.selectRows(w, append(by, copies), layout.Table, where).GroupBy(layout.Names(by)...))
 	return step, d.SumCounts.Of(copies.Ref()), d.SumCounts.Of(d.Subtract.Of(copies.Ref(), d.Int(1)))
+}
+
+// hasKey is the condition that a row has a value in each column of the key whose duplicates are sought.
+func (p *Probe) hasKey() (condition d.Expr) {
+	for _, key := range p.Of {
+		condition = d.All(condition, d.IsNotNull.Of(key.Value))
+	}
+	return condition
 }
 
 // duplicatesStatement shares no scan, since keys cannot be counted in bins. Its probe's Grain is daily, or none.

@@ -46,12 +46,16 @@ func (s *Scan) Periods(inRange d.Expr, c Calendar) Periods {
 		if keys[0].Value = s.field.Day(bin.Ref()); s.hasHours() {
 			keys, unit = append(keys, layout.As(s.field.Hour(bin.Ref()), s.Name("hour_start"))), "hour"
 		}
+		// A run's groups have about as many bins as periods, and a later step adds them up anyway.
+		isMerged := !s.isPlanned || s.keys == nil
 		for i, a := range s.aggregates {
-			if values = append(values, layout.As(inBin[i].Ref(), s.Name(a.stem+"_in_"+unit))); !s.splitsPeriods() {
-				values[i].Value = a.combine.Of(values[i].Value)
+			value := inBin[i].Ref()
+			if isMerged {
+				value = a.combine.Of(value)
 			}
+			values = append(values, layout.As(value, s.Name(a.stem+"_in_"+unit)))
 		}
-		if counted = layout.Select(slices.Concat(keys, groups, values), bins); !s.splitsPeriods() {
+		if counted = layout.Select(slices.Concat(keys, groups, values), bins); isMerged {
 			counted = counted.GroupBy(layout.Names(append(keys, groups...))...)
 		}
 	}
@@ -77,10 +81,6 @@ func (s *Scan) needsNoBins() bool {
 	width, _ := s.field.grid(false, s.Span.From)
 	return s.Dialect.CheapZones || s.Dialect.CostlyBins && !s.isPlanned && s.keys != nil && width < 24*time.Hour
 }
-
-// splitsPeriods reports whether a period may keep a row for each of its bins. A run's groups have about as many bins
-// as periods, and are added up by a later step anyway.
-func (s *Scan) splitsPeriods() bool { return s.isPlanned && s.keys != nil }
 
 // bin puts whole days in one bin where narrow ones would be many and of no use: with groups, and long before any hour is wanted.
 func (s *Scan) bin() d.Expr {

@@ -58,7 +58,7 @@ func apartFrom(value, condition d.Expr) d.Expr {
 // selectByTime is selectRows for a query that groups by a function of the field. See Dialect.HideGroupCount.
 func (s *Scan) selectByTime(columns []layout.Column, where d.Expr) sq.SelectBuilder {
 	from := s.table
-	if s.Dialect.HideGroupCount && (!s.field.IsDate || s.field.Format != "") {
+	if s.Dialect.HideGroupCount && (!s.field.IsDate || s.field.Format != "") { // Of a bare date, the planner expects the right number.
 		all := layout.Select(readBy(columns, where), s.table)
 		from = s.Step("source_rows", all, all.Where(d.False).Suffix("-- adds no row, but allows a parallel plan"))
 	}

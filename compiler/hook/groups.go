@@ -87,7 +87,7 @@ func isNotNew(earlier d.Expr) d.Expr {
 // combined counts, ranks and names the groups. hasNone is the condition that none of them was judged.
 func (j judge) combined(each verdict) (found verdict, hasNone d.Expr) {
 	fails := d.All(each.isJudged, each.failed)
-	millionths := d.Floor.Of(d.Add.Of(d.Multiply.Of(d.ToDouble.Of(each.distance), d.Int(1_000_000)), d.Word("0.5")))
+	millionths := nearest(d.Multiply.Of(d.ToDouble.Of(each.distance), d.Int(1_000_000)))
 	label, distance := layout.As(j.label(each.values), "group_label"), layout.As(d.If(fails, millionths), "distance")
 	judged := layout.As(d.If(each.isJudged, d.Int(1)), "is_judged")
 	members, sums := columns(label, judged, distance), []layout.Column{}

@@ -130,7 +130,7 @@ func (s side) rounded() d.Expr {
 	if s.kind() == d.Integer {
 		return s.value()
 	}
-	return d.Floor.Of(d.Add.Of(d.ToDouble.Of(s.value()), d.Word("0.5")))
+	return nearest(d.ToDouble.Of(s.value()))
 }
 
 func (s side) text() d.Expr {

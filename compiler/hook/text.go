@@ -121,3 +121,6 @@ func added(terms []d.Expr) d.Expr {
 	}
 	return d.Add.Of(added(terms[:len(terms)/2]), added(terms[len(terms)/2:]))
 }
+
+// nearest rounds a float to a whole number, and a half up, alike on every engine.
+func nearest(value d.Expr) d.Expr { return d.Floor.Of(d.Add.Of(value, d.Word("0.5"))) }
