@@ -47,14 +47,19 @@ func (r *Runner) explainNews(ctx context.Context, report *Report, batch *store.B
 		}
 	}
 	limit := min(explainTimeout, cmp.Or(r.Timeout, explainTimeout))
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it took more than %s", limit))
+	deadline := time.Now().Add(limit)
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	for i, reply := range explain.Ask(ctx, r.Sources(), batch.Now, questions...) {
 		if report.Add(reply.Cost); reply.Err == nil {
 			asking[i].Found = reply.Found
 			continue
 		}
-		note := fmt.Sprintf("explain_by found no causes for the table %q: %s", asking[i].Table, checks.Reason(cmp.Or(context.Cause(ctx), reply.Err)))
+		reason := checks.Reason(cmp.Or(context.Cause(ctx), reply.Err))
+		if time.Until(deadline) <= 0 { // By the clock, since the server's own time-out may come before the context's timer.
+			reason = fmt.Sprintf("it took more than %s", limit)
+		}
+		note := fmt.Sprintf("explain_by found no causes for the table %q: %s", asking[i].Table, reason)
 		if !slices.Contains(report.Notes, note) {
 			report.Notes = append(slices.Clip(report.Notes), note)
 		}
